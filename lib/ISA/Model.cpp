@@ -87,11 +87,15 @@ std::string adviceFor(Model model, Feature feature) {
   }
   if (canHave(model.type, feature))
     return "use --with " + optionName(feature).str();
-  // The largest models lack the least else.
-  for (Model other : llvm::reverse(allModels))
-    if (hasFeature(other, feature))
-      return "use --model " + modelName(other).str();
-  return "";
+  // The model with the most memory lacks the fewest other features.
+  std::optional<ModelTraits> best;
+  for (Model other : allModels) {
+    const ModelTraits traits = traitsOf(other);
+    if (traits.features.has(feature) &&
+        (!best || traits.maxMemory >= best->maxMemory))
+      best = traits;
+  }
+  return best ? "use --model " + best->name.str() : "";
 }
 
 std::optional<std::string> setOption(Model &model, llvm::StringRef name,

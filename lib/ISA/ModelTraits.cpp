@@ -17,7 +17,7 @@ constexpr std::uint32_t memory18 = 0760000;
 constexpr ModelTraits pdp1103 = {
     .model = Model::Pdp1103,
     .name = "11/03",
-    .features = {Base, Extended, Eis, Fis, StatusByte},
+    .features = {Base, Extended, Mark, Eis, Fis, StatusByte},
     .options = {Clock},
     .timing = &timing::pdp1103,
     .consoleBaud = 9600,
@@ -65,8 +65,9 @@ constexpr ModelTraits pdp1120 = {
 constexpr ModelTraits pdp1123 = {
     .model = Model::Pdp1123,
     .name = "11/23",
-    .features = {Base, Extended, Eis, Fp11, PreviousSpace, PreviousDataSpace,
-                 StatusByte, Mfpt, Mmu, Clock, ClockRegister},
+    .features = {Base, Extended, Mark, Eis, Fp11, PreviousSpace,
+                 PreviousDataSpace, StatusByte, Mfpt, Mmu, Clock,
+                 ClockRegister},
     .floatUnit = FloatUnit::Kef11,
     .timing = &timing::pdp1123,
     .consoleBaud = 9600,
@@ -92,8 +93,9 @@ constexpr ModelTraits pdp1123 = {
 constexpr ModelTraits pdp1134 = {
     .model = Model::Pdp1134,
     .name = "11/34",
-    .features = {Base, Extended, Eis, Fp11, PreviousSpace, PreviousDataSpace,
-                 StatusByte, Mmu, Clock, ClockRegister, SwitchRegister},
+    .features = {Base, Extended, Mark, Eis, Fp11, PreviousSpace,
+                 PreviousDataSpace, StatusByte, Mmu, Clock, ClockRegister,
+                 SwitchRegister},
     .timing = &timing::pdp1134,
     .consoleBaud = 300,
     .maxMemory = memory18,
@@ -113,7 +115,7 @@ constexpr ModelTraits pdp1134 = {
 constexpr ModelTraits pdp1140 = {
     .model = Model::Pdp1140,
     .name = "11/40",
-    .features = {Base, Extended, Eis, Fis, PreviousSpace, Mmu, Clock,
+    .features = {Base, Extended, Mark, Eis, Fis, PreviousSpace, Mmu, Clock,
                  ClockRegister, SwitchRegister},
     .mmuBringsInstructions = true,
     .maxMemory = memory18,
@@ -134,8 +136,9 @@ constexpr ModelTraits pdp1140 = {
 constexpr ModelTraits pdp1145 = {
     .model = Model::Pdp1145,
     .name = "11/45",
-    .features = {Base, Extended, Eis, Fp11, PreviousSpace, PreviousDataSpace,
-                 Spl, Mmu, Clock, ClockRegister, SwitchRegister},
+    .features = {Base, Extended, Mark, Eis, Fp11, PreviousSpace,
+                 PreviousDataSpace, Spl, Mmu, Clock, ClockRegister,
+                 SwitchRegister},
     .floatUnit = FloatUnit::Fp11B,
     .maxMemory = memory18,
     .pswMask = 0174377,
@@ -167,7 +170,7 @@ constexpr ModelTraits pdp1170 = [] {
   traits.maxMemory = 017000000;
   traits.mmu.addressFieldMask = 0177777;
   traits.name = "11/70";
-  traits.floatUnit = FloatUnit::Fp11A;
+  traits.floatUnit = FloatUnit::Fp11C;
   traits.timing = &timing::pdp1170;
   traits.consoleBaud = 300;
   traits.stepsPcBeforeFetch = {};
@@ -184,8 +187,9 @@ constexpr ModelTraits pdp1170 = [] {
 constexpr ModelTraits pdp1173 = {
     .model = Model::Pdp1173,
     .name = "11/73",
-    .features = {Base, Extended, Eis, Fp11, PreviousSpace, PreviousDataSpace,
-                 Spl, StatusByte, Mfpt, J11, Mmu, Clock, ClockRegister},
+    .features = {Base, Extended, Mark, Eis, Fp11, PreviousSpace,
+                 PreviousDataSpace, Spl, StatusByte, Mfpt, J11, Mmu, Clock,
+                 ClockRegister},
     .floatUnit = FloatUnit::J11,
     .consoleBaud = 9600,
     .maxMemory = 017760000,
@@ -209,9 +213,45 @@ constexpr ModelTraits pdp1173 = {
     .stackCheckedOnRead = true,
 };
 
+constexpr ModelTraits t11 = {
+    .model = Model::T11,
+    .name = "t11",
+    .features = {Base, Extended, StatusByte, Mfpt},
+    .options = {Clock},
+    .consoleBaud = 9600,
+    .maxMemory = memory16,
+    .pswMask = 0377,
+    .hasPswAddress = false,
+    .readsSourceRegisterLate = true,
+    .trapsOddAddress = false,
+    .processorType = 4,
+};
+
+constexpr ModelTraits k1801vm1 = {
+    .model = Model::K1801Vm1,
+    .name = "1801vm1",
+    .features = {Base, Extended, Mark, StatusByte},
+    .options = {Clock},
+    .consoleBaud = 9600,
+    .maxMemory = memory16,
+    .pswMask = 0377,
+    .hasPswAddress = false,
+    .trapsOddAddress = false,
+    .hasOneInterruptLevel = true,
+};
+
+constexpr ModelTraits k1801vm2 = [] {
+  ModelTraits traits = k1801vm1;
+  traits.model = Model::K1801Vm2;
+  traits.name = "1801vm2";
+  traits.features.set(Eis, true);
+  return traits;
+}();
+
 /// By Model::Type.
-constexpr std::array table = {&pdp1103, &pdp1105, &pdp1120, &pdp1123, &pdp1134,
-                              &pdp1140, &pdp1145, &pdp1170, &pdp1173};
+constexpr std::array table = {&pdp1103, &pdp1105, &pdp1120,  &pdp1123,
+                              &pdp1134, &pdp1140, &pdp1145,  &pdp1170,
+                              &pdp1173, &t11,     &k1801vm1, &k1801vm2};
 static_assert(std::ranges::equal(table, allModels, {}, &ModelTraits::model));
 
 FloatTraits traitsOf(FloatUnit unit) {

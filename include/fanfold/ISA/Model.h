@@ -16,7 +16,8 @@ namespace fanfold {
 /// Groups of instructions, and then hardware, that not every machine has.
 enum class Feature : std::uint8_t {
   Base,
-  Extended,          ///< SXT, XOR, SOB, MARK and RTT.
+  Extended, ///< SXT, XOR, SOB and RTT.
+  Mark,
   Eis,               ///< MUL, DIV, ASH and ASHC.
   PreviousSpace,     ///< MFPI and MTPI.
   PreviousDataSpace, ///< MFPD and MTPD.
@@ -68,8 +69,11 @@ struct Model {
     Pdp1145,
     Pdp1170,
     Pdp1173,
+    T11,
+    K1801Vm1,
+    K1801Vm2,
   };
-  static constexpr Type lastType = Pdp1173;
+  static constexpr Type lastType = K1801Vm2;
 
   constexpr Model(Type type = Pdp1170) : type(type) {} // NOLINT(*-explicit-*)
   bool operator==(const Model &) const = default;
