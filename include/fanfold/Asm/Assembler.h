@@ -2,6 +2,7 @@
 #pragma once
 
 #include "fanfold/Asm/Charset.h"
+#include "fanfold/Asm/Dialect.h"
 #include "fanfold/Asm/Index.h"
 #include "fanfold/ISA/Model.h"
 #include "fanfold/Object/Module.h"
@@ -14,6 +15,8 @@ class FileSystem;
 namespace fanfold {
 
 struct AssemblerOptions {
+  /// Without one, the extension of the source decides; see `dialectOf`.
+  std::optional<Dialect> dialect;
   /// Where .INCLUDE, .INCBIN, .LIBRARY and .MCALL look for a file.
   std::vector<std::string> includeDirectories;
   /// Library files, files of definitions or folders; the last is tried first.

@@ -23,6 +23,12 @@ Complaint addDefinition(llvm::StringRef text, AssemblerOptions &settings) {
 } // namespace
 
 void addAssemblerOptions(CommandLine &options, AssemblerOptions &settings) {
+  std::vector<std::pair<llvm::StringRef, std::optional<Dialect>>> dialects;
+  for (auto [name, dialect] : dialectNames())
+    dialects.emplace_back(name, dialect);
+  options.choice("dialect", "NAME", settings.dialect, dialects,
+                 "read the language of dec, macro11, pdpy11 or gnu; by default "
+                 "gnu for a .s file, and dec for any other");
   options.texts("include-dir,I", pathValue("DIR"), settings.includeDirectories,
                 "also look in DIR for the files that a source names");
   options.texts("macro-library,m", pathValue("LIBRARY"),
