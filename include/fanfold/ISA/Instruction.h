@@ -5,6 +5,8 @@
 #include "fanfold/ISA/Model.h"
 #include "fanfold/Support/Units.h"
 
+#include "llvm/ADT/SmallVector.h"
+
 #include <string_view>
 
 namespace fanfold {
@@ -57,9 +59,35 @@ constexpr Word operandMask(Operands operands) {
   }
 }
 
+/// A floating operand has two words or four, as the processor's mode says. That
+/// mode can also make the integer of LDCIF and STCFI two words long.
+enum class OperandSize : std::uint8_t { None, Byte, Word, Float };
+
+/// What an instruction does with an operand. JMP and JSR use only the address.
+enum class OperandAccess : std::uint8_t { None, Address, Read, Write, Modify };
+
+constexpr bool isRead(OperandAccess access) {
+  return access == OperandAccess::Read || access == OperandAccess::Modify;
+}
+constexpr bool isWritten(OperandAccess access) {
+  return access == OperandAccess::Write || access == OperandAccess::Modify;
+}
+
+/// Where control goes after an instruction.
+enum class FlowKind : std::uint8_t {
+  Next,    ///< It goes on to the next instruction.
+  Branch,  ///< It goes to the target or goes on, as a condition says.
+  Jump,    ///< It goes to the target.
+  Call,    ///< It goes to the target, which is expected to return.
+  Trap,    ///< It goes to a handler, which is expected to return.
+  Return,  ///< It goes back to a caller.
+  Halt,    ///< The processor stops until the operator continues it.
+  Illegal, ///< No PDP-11 can execute this.
+};
+
 enum class Opcode : std::uint8_t {
-#define INSTRUCTION(opcode, mnemonic, value, operands, feature) opcode,
-#define ALIAS(mnemonic, value, operands, feature)
+#define INSTRUCTION(opcode, ...) opcode,
+#define ALIAS(...)
 #include "fanfold/ISA/Instructions.def"
 };
 
@@ -68,7 +96,15 @@ struct Instruction {
   Word value; ///< What the mnemonic means in an expression.
   Operands operands;
   Feature feature;
+  OperandSize size;
+  /// flowOf() also knows of the instructions that write the PC as an operand.
+  FlowKind flow;
+  std::array<OperandAccess, 2> access; ///< In the order of the source text.
+  std::string_view codesTested;        ///< Some of the letters NZVC.
+  std::string_view codesSet; ///< One of "-01*" for each of N, Z, V and C.
+  Word vector;               ///< The vector that it traps through, or 0.
 
+  constexpr bool isByte() const { return size == OperandSize::Byte; }
   constexpr bool matches(Word word) const {
     return ((word ^ value) & ~operandMask(operands)) == 0;
   }
@@ -76,16 +112,38 @@ struct Instruction {
 
 /// Indexed by Opcode.
 inline constexpr std::array instructions = std::to_array<Instruction>({
-#define INSTRUCTION(opcode, mnemonic, value, operands, feature)                \
-  {mnemonic, value, Operands::operands, Feature::feature},
-#define ALIAS(mnemonic, value, operands, feature)
+#define INSTRUCTION(opcode, mnemonic, value, operands, feature, size, flow,    \
+                    first, second, ...)                                        \
+  {mnemonic,                                                                   \
+   value,                                                                      \
+   Operands::operands,                                                         \
+   Feature::feature,                                                           \
+   OperandSize::size,                                                          \
+   FlowKind::flow,                                                             \
+   {OperandAccess::first, OperandAccess::second},                              \
+   __VA_ARGS__},
+#define ALIAS(...)
 #include "fanfold/ISA/Instructions.def"
 });
 
+/// An alias has the other properties of the instruction that it spells.
+consteval Instruction makeAlias(std::string_view mnemonic, Word value,
+                                Operands operands, Feature feature) {
+  std::size_t row = 0;
+  while (!instructions[row].matches(value))
+    ++row;
+  Instruction alias = instructions[row];
+  alias.mnemonic = mnemonic;
+  alias.value = value;
+  alias.operands = operands;
+  alias.feature = feature;
+  return alias;
+}
+
 inline constexpr std::array instructionAliases = std::to_array<Instruction>({
-#define INSTRUCTION(opcode, mnemonic, value, operands, feature)
+#define INSTRUCTION(...)
 #define ALIAS(mnemonic, value, operands, feature)                              \
-  {mnemonic, value, Operands::operands, Feature::feature},
+  makeAlias(mnemonic, value, Operands::operands, Feature::feature),
 #include "fanfold/ISA/Instructions.def"
 });
 
@@ -105,7 +163,8 @@ inline bool lacksInstruction(Model model, Word word) {
 constexpr unsigned stackPointer = 6;
 constexpr unsigned programCounter = 7;
 
-/// The six bits of the two operands that name an address: @#X and X.
+/// The six bits of the operands #X, @#X and X.
+constexpr Word immediateOperand = 027;
 constexpr Word absoluteOperand = 037;
 constexpr Word relativeOperand = 067;
 
@@ -124,6 +183,44 @@ struct OperandCode {
   }
 };
 
+/// An operand that names a general register or a place in memory.
+struct GeneralOperand {
+  OperandCode code;
+  OperandAccess access = OperandAccess::None;
+  /// Which word of the instruction is its extra word, or 0 if it has none.
+  unsigned wordIndex = 0;
+};
+
+/// In the order of the source text. The register of JSR, XOR or MUL is given as
+/// an operand of mode 0, and floating accumulators are left out.
+llvm::SmallVector<GeneralOperand, 2> generalOperands(Word word);
+
+/// Two sets of bits: those that an instruction depends on, and those that it
+/// may change.
+struct ReadsAndWrites {
+  unsigned read = 0;
+  unsigned written = 0;
+};
+
+/// Bit N stands for register N. The sets include the registers that form an
+/// address and those that are implied, such as the SP of JSR or the odd
+/// register of DIV. They never include the PC. MOVB to a register writes all of
+/// it, while CLRB keeps the high byte, but is not said to read it.
+ReadsAndWrites registersOf(Word word);
+
+/// N, Z, V and C are bits 3 to 0, as in the status word.
+ReadsAndWrites conditionCodesOf(Word word);
+
+/// Any write to the PC is a Jump, except that MOV (SP)+,PC is a Return. JMP and
+/// JSR to a register are Illegal.
+FlowKind flowOf(Word word);
+
+/// Whether the next instruction can follow, at once or after a return.
+constexpr bool fallsThrough(FlowKind flow) {
+  using enum FlowKind;
+  return flow == Next || flow == Branch || flow == Call || flow == Trap;
+}
+
 /// In words, from 1 to 3.
 unsigned instructionLength(Word word);
 
@@ -132,7 +229,7 @@ std::optional<Word> branchTarget(Word word, Word address);
 
 /// SOB, or any branch but BR.
 inline bool isConditionalBranch(Word word) {
-  return branchTarget(word, 0) && decodeOpcode(word) != Opcode::Br;
+  return flowOf(word) == FlowKind::Branch;
 }
 
 } // namespace fanfold
