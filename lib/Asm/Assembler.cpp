@@ -1,6 +1,4 @@
-// Two passes over the same text with the same code. The first finds the size of
-// each section and the value of each symbol, which make the ESD. The second
-// starts with those values, so it can generate code and report errors.
+// Chooses the dialect's reader, runs it, and gathers what was asked for.
 
 #include "fanfold/Asm/Assembler.h"
 
@@ -10,92 +8,47 @@ namespace fanfold {
 namespace assembler {
 namespace {
 
-/// A branch that is still too short after so many is reported as ever.
+/// A branch that is still too short after so many trials is an error.
 constexpr unsigned maxTrials = 300;
 
-auto directiveFamilies() {
-  return std::array{conditionalDirectives(), controlDirectives(),
-                    dataDirectives(),        listingDirectives(),
-                    macroDirectives(),       sectionDirectives()};
+struct Language {
+  std::unique_ptr<Assembly> (*makeAssembly)(const Request &);
+  std::vector<DirectiveHelp> (*directiveHelp)();
+};
+
+const Language &languageOf(Dialect dialect) {
+  static constexpr auto languages = std::to_array<Language>({
+      {makeDecAssembly, decDirectiveHelp}, // dec
+      {makeDecAssembly, decDirectiveHelp}, // macro11
+      {makeDecAssembly, decDirectiveHelp}, // pdpy11
+      {makeDecAssembly, decDirectiveHelp}, // gnu
+  });
+  return languages[static_cast<size_t>(dialect)];
 }
 
-void reportLooseEnds(Assembly &as) {
-  for (const Conditional &conditional : as.state.conditionals)
-    as.report.errorAt(conditional.place, ".IF", "this .IF has no .ENDC");
-  if (!as.reader.hasEnded && as.state.conditionals.empty())
-    as.report.warningAt(Warning::MissingEnd, as.input.line().place,
-                        "the source has no .END; add '.END START' to give a "
-                        "program its start address, or a plain '.END'");
-  if (std::optional<uint32_t> unread = as.input.unreadSource())
-    as.report.warningAt(Warning::IgnoredSource, {*unread, 0},
-                        "this file is not read, because an earlier one has "
-                        ".END; assemble each module by itself");
-}
-
-void runPass(Assembly &as, uint32_t sourceCount) {
-  as.reader.startPass(sourceCount);
-  as.names.startPass();
-  as.macros.startPass();
-  as.branches.startPass();
-  as.expressions.radix = 8;
-  if (as.plan.isAbsolute)
-    as.output.enterSection(absoluteSection);
-  as.symbols.assignDefinitions(as.options, false);
-  while (!as.reader.hasEnded &&
-         as.reader.nextLine(as.state.isSkipping && !as.listing.isOn()))
-    assembleLine(as);
-  if (as.report.isAbandoned())
-    return;
-  as.emitter.checkSectionSize();
-  reportLooseEnds(as);
-}
-
-void startFinalPass(Assembly &as) {
-  as.output.startFinalPass();
-  as.output.module.lines.expansions.reserve(as.macros.callCount());
-  as.symbols.startFinalPass();
-  as.state = {.isFinalPass = true};
-  if (as.options.listing && !as.report.isAbandoned())
-    as.listing = Listing(as.output.title, as.options);
-  as.index.startFinalPass();
-  as.report.startFinalPass();
-}
-
-void runPasses(Assembly &as, llvm::ArrayRef<InputFile> sources) {
-  for (llvm::ArrayRef<Directive> family : directiveFamilies())
-    for (const Directive &directive : family)
-      as.names.permanent(directive.name).directive = &directive;
-  for (const InputFile &source : sources)
-    as.sources.add(source.name.str(), source.text);
-  as.libraries.addOptions(as.options);
-  if (as.options.index)
-    as.index.start();
-
-  auto sourceCount = static_cast<uint32_t>(sources.size());
-  runPass(as, sourceCount);
-  // An editor still wants the names that come before a runaway macro.
-  if (as.report.isAbandoned() && !as.options.index)
-    return;
-  startFinalPass(as);
-  runPass(as, sourceCount);
+std::unique_ptr<Assembly> runAssembly(const Request &request) {
+  std::unique_ptr<Assembly> as =
+      languageOf(request.dialect).makeAssembly(request);
+  as->run();
+  return as;
 }
 
 /// Assembles in silence, for as long as that changes the plan.
-Plan makePlan(llvm::ArrayRef<InputFile> sources, AssemblerOptions options,
-              llvm::vfs::FileSystem &files) {
+Plan makePlan(llvm::ArrayRef<InputFile> sources, Dialect dialect,
+              AssemblerOptions options, llvm::vfs::FileSystem &files) {
   Plan plan{.isPal = sources.back().name.ends_with_insensitive(".pal")};
   options.listing = options.index = false;
   for (unsigned trial = 0;
        (options.longBranches || plan.isPal) && trial < maxTrials; ++trial) {
     Diagnostics unheard;
     unheard.options.errorLimit = 1;
-    Assembly as{options, files, unheard, plan};
     plan.branches.locations.clear();
-    runPasses(as, sources);
-    if (plan.isPal && as.state.hasAbsoluteOrigin &&
-        !as.state.hasChosenSection && !std::exchange(plan.isAbsolute, true))
+    bool wasAbsolute = plan.isAbsolute;
+    std::unique_ptr<Assembly> as =
+        runAssembly({sources, dialect, options, files, unheard, plan});
+    if (plan.isAbsolute != wasAbsolute)
       continue;
-    if (plan.branches.wanted.empty() || as.report.isAbandoned())
+    if (plan.branches.wanted.empty() || as->report.isAbandoned())
       break;
     for (const auto &[site, form] : plan.branches.wanted)
       plan.branches.forms[site] = form;
@@ -112,14 +65,16 @@ Module finishModule(Assembly &as) {
         !folder.empty() && file.starts_with(folder + '/'))
       file.replace(0, folder.size(), "<fanfold>");
   as.symbols.addLocals();
+  as.finishModule(module);
   return std::move(module);
 }
 
 SourceIndex finishIndex(Assembly &as) {
   SourceIndex index = as.index.finish(as.output);
-  index.libraryMacros = as.libraries.knownNames();
+  index.dialect = as.dialect;
   index.hasLongNames = as.reader.enabled.longNames;
   index.hasEnd = as.reader.hasEnded;
+  as.finishIndex(index);
   return index;
 }
 
@@ -137,9 +92,11 @@ AssemblerResult assemble(llvm::ArrayRef<InputFile> sources,
                          llvm::vfs::FileSystem &files, Diagnostics &diags) {
   using namespace assembler;
   assert(!sources.empty());
-  Plan plan = makePlan(sources, options, files);
-  Assembly as{options, files, diags, plan};
-  runPasses(as, sources);
+  Dialect dialect = dialectOf(sources.back().name, options.dialect);
+  Plan plan = makePlan(sources, dialect, options, files);
+  std::unique_ptr<Assembly> assembly =
+      runAssembly({sources, dialect, options, files, diags, plan});
+  Assembly &as = *assembly;
 
   AssemblerResult result;
   result.dependencies = as.search.filesRead();
@@ -157,13 +114,8 @@ AssemblerResult assemble(llvm::ArrayRef<InputFile> sources,
   return result;
 }
 
-std::vector<DirectiveHelp> directiveHelp() {
-  std::vector<DirectiveHelp> help;
-  for (llvm::ArrayRef<assembler::Directive> family :
-       assembler::directiveFamilies())
-    for (const assembler::Directive &directive : family)
-      help.push_back({directive.name, directive.operands, directive.purpose});
-  return help;
+std::vector<DirectiveHelp> directiveHelp(Dialect dialect) {
+  return assembler::languageOf(dialect).directiveHelp();
 }
 
 } // namespace fanfold

@@ -1,83 +1,112 @@
-// The parts of one assembly, each built on those before it. A part is given
-// only the others that it may touch; statements and directives, which join
-// them, are given the whole.
+// What every dialect shares in one assembly. A dialect derives from Assembly,
+// reads the text in its own way, and tells these parts what it found. Each part
+// is built on those before it, and is given only the others that it may touch.
 //
-//   Source/      files and expansions to lines; the cursor; messages
-//   Expr/        symbols and expressions, to values
-//   Emit/        values and instructions, to the module
-//   Macro/       definitions, arguments and libraries
-//   Listing/     what is told of the final pass: the listing and the index
-//   Directives/  one family in each file
+//   Source/    files and expansions to lines; the cursor; messages
+//   Expr/      symbols, and arithmetic on values
+//   Emit/      values and instructions to the module
+//   Listing/   what is told of the final pass: the listing and the index
+//   Dec/       reads MACRO-11, in the dialects dec and macro11
+//   Pdpy11/    reads pdpy11's language
+//   Gnu/       reads GNU as's language
 #pragma once
 
-#include "Directives/Directive.h"
-#include "Emit/InstructionAssembler.h"
-#include "Macro/MacroProcessor.h"
+#include "Emit/InstructionEncoder.h"
+#include "Limits.h"
+#include "Source/FileSearch.h"
+#include "Source/TargetText.h"
 
 namespace fanfold::assembler {
 
 /// What can be learnt only by assembling, and changes how the source assembles.
 struct Plan {
   bool isPal = false;      ///< The name of the source says that it is PAL-11.
-  bool isAbsolute = false; ///< It starts in the absolute section.
+  bool isAbsolute = false; ///< The source starts in the absolute section.
   BranchPlan branches{};
 };
 
-struct Conditional {
-  Place place;
-  bool isLive; ///< Its surroundings are being assembled.
-  bool isMet;
-};
-
-/// What the directives remember. Each pass starts it afresh.
-struct DirectiveState {
-  bool isFinalPass = false; ///< For the conditions P1 and P2.
-  std::vector<Conditional> conditionals{};
-  bool isSkipping = false;
-  bool hasMoreStatement = false; ///< After a true .IIF.
-  bool hasChosenSection = false;
-  bool hasAbsoluteOrigin = false; ///< As in `.=1000`, with no section chosen.
-  std::vector<std::pair<uint32_t, Word>> savedSections{};
-};
-
-struct Assembly {
+struct Request {
+  llvm::ArrayRef<InputFile> inputs;
+  Dialect dialect;
   const AssemblerOptions &options;
   llvm::vfs::FileSystem &files;
   Diagnostics &diags;
   Plan &plan;
+};
+
+struct Assembly : Request {
+  explicit Assembly(const Request &request);
+  virtual ~Assembly() = default;
+
+  /// Reads all lines, by `reader.nextLine()`. Every pass runs the same code;
+  /// only the final one keeps bytes and reports errors.
+  virtual void assemblePass() = 0;
+  /// These let a dialect add to what the shared parts have made.
+  virtual void finishModule(Module & /*module*/) {}
+  virtual void finishIndex(SourceIndex & /*index*/) {}
+
+  /// These go around each statement.
+  void startStatement() { operators.startStatement(); }
+  void endStatement() {
+    emitter.endStatement();
+    if (output.byteCount() > maxGeneratedBytes ||
+        output.relocationCount() > maxRelocations || names.size() > maxNames)
+      reportModuleLimit();
+  }
+
+  /// Finds a file that the current line names by `spec`, trying each extension
+  /// if it has none. It reports a file that is missing.
+  std::optional<std::string>
+  findFile(llvm::StringRef spec, llvm::StringRef range,
+           llvm::ArrayRef<llvm::StringRef> extensions,
+           bool allowFolder = false);
+  /// Has the next lines come from this file.
+  void include(const std::string &path);
+
+  /// Runs the passes.
+  void run();
+
+  bool isFinalPass = false;
+  /// A dialect sets this when a size or a symbol's value has depended on a
+  /// symbol that is defined further on. The first pass is then repeated until
+  /// no symbol changes.
+  bool needsSettling = false;
 
   SourceSet sources{};
   SymbolTable names{};
   Output output{};
   Listing listing{};
   FileSearch search{files, options.includeDirectories, sources, diags};
-  MacroLibraries libraries{search, sources, diags};
   Input input{sources, options.maxExpandedLines, options.maxExpandedBytes};
   Indexer index{sources, input, names};
   Reporter report{diags, sources, input};
   StatementReader reader{options, input, report, listing};
-  Scanner &scanner = reader.scanner;
   TargetText targetText{options.charset, report};
   Symbols symbols{names, reader, input, report, output, listing, index};
   Operators operators{output, report};
-  ExpressionParser expressions{reader, report, symbols, operators, targetText};
   Emitter emitter{output, operators, input, report, listing, index};
-  BranchAssembler branches{options.longBranches ? &plan.branches : nullptr,
-                           reader,
-                           input,
-                           report,
-                           symbols,
-                           expressions,
-                           emitter,
-                           listing};
-  InstructionAssembler instructions{
-      options.model, reader, report, expressions, emitter, branches, listing};
-  MacroProcessor macros{reader,      input,     report,  names,
-                        expressions, libraries, listing, index};
-  DirectiveState state{};
+  BranchEncoder branches{options.longBranches ? &plan.branches : nullptr,
+                         reader,
+                         input,
+                         report,
+                         symbols,
+                         emitter,
+                         listing};
+  InstructionEncoder encoder{options.model, reader, report, emitter, branches};
+
+private:
+  void runPass();
+  bool settle();
+  void startFinalPass();
+  void reportModuleLimit();
 };
 
-/// Assembles or skips the line that the reader is at.
-void assembleLine(Assembly &as);
+// Each dialect has these two functions, and a row in the table of
+// Assembler.cpp.
+
+std::unique_ptr<Assembly> makeDecAssembly(const Request &request);
+std::vector<DirectiveHelp> decDirectiveHelp();
+std::unique_ptr<Assembly> makeGnuAssembly(const Request &request);
+std::vector<DirectiveHelp> gnuDirectiveHelp();
 
 } // namespace fanfold::assembler

@@ -14,5 +14,7 @@ constexpr size_t maxGeneratedBytes = size_t{32} << 20;
 constexpr size_t maxRelocations = 4'000'000;
 constexpr size_t maxNames = 2'000'000;
 constexpr size_t maxParameters = 256;
+/// Of a dialect that repeats its first pass until the symbols are steady.
+constexpr unsigned maxPasses = 100;
 
 } // namespace fanfold::assembler

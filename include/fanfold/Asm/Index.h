@@ -2,6 +2,7 @@
 // the places where it is written, and what each statement generated.
 #pragma once
 
+#include "fanfold/Asm/Dialect.h"
 #include "fanfold/ISA/Instruction.h"
 #include "fanfold/Object/Module.h"
 
@@ -78,6 +79,7 @@ struct SourceIndex {
   std::vector<Statement> statements; ///< In the order of assembly.
   /// The macros that an .MCALL could have fetched from a library that was read.
   std::vector<std::string> libraryMacros;
+  Dialect dialect = Dialect::Dec;
   bool hasLongNames = false;
   bool hasEnd = false; ///< It reached an .END, as a whole module does.
 };
@@ -88,6 +90,6 @@ struct DirectiveHelp {
   std::string_view purpose;
 };
 
-std::vector<DirectiveHelp> directiveHelp();
+std::vector<DirectiveHelp> directiveHelp(Dialect dialect = Dialect::Dec);
 
 } // namespace fanfold

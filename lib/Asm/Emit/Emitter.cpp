@@ -77,8 +77,10 @@ void Emitter::addLineEntry(Word start, bool isCode) {
   if (!output.isRecording())
     return output.expectLineEntry();
   LineTable &table = output.module.lines;
-  table.entries.push_back(
-      {output.section().id, start, size, input.sourceLine(table), isCode});
+  SourceLine source =
+      attributedLine ? SourceLine{attributedLine->file, attributedLine->line}
+                     : input.sourceLine(table);
+  table.entries.push_back({output.section().id, start, size, source, isCode});
   index.noteStatement(output.section().id, start, size, isCode);
   if (isCode)
     listing.markCode();

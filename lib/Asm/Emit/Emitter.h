@@ -29,6 +29,10 @@ public:
   void assertion(Assertion::Condition condition, const Value &value,
                  llvm::StringRef message);
 
+  /// While this is set, the line table has it in place of the current line. A
+  /// compiler names the lines of its own source so.
+  std::optional<Place> attributedLine;
+
   /// Runs `generate`, and enters what it generated in the line table.
   template <typename Action> void withLineEntry(bool isCode, Action generate) {
     Word start = output.location();

@@ -24,15 +24,19 @@ void Output::declare(Section &section) {
                         .source = {section.place.file, section.place.line}});
 }
 
-void Output::startFinalPass() {
+void Output::startPass() {
   for (Section &section : allSections) {
-    declare(section);
     section.location = section.size = 0;
     section.hasWrapped = false;
   }
   sectionIndex = blankSection;
   counter = 0;
-  generatedBytes = relocations = 0;
+  generatedBytes = relocations = lineEntries = 0;
+}
+
+void Output::startFinalPass() {
+  for (Section &section : allSections)
+    declare(section);
   isFinalPass = isKeeping = true;
   module.lines.entries.reserve(lineEntries);
 }

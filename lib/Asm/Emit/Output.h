@@ -34,6 +34,8 @@ public:
   /// Off under .DSABL PNC: the location counter moves but nothing is kept.
   void setPunching(bool on);
 
+  /// Empties the sections, and enters the blank one.
+  void startPass();
   /// Enters the sections in the ESD and starts to keep what is generated.
   void startFinalPass();
   /// Whether relocations, lines and assertions are wanted yet.

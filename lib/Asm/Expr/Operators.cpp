@@ -28,18 +28,21 @@ Word calculate(Op op, Word left, Word right) {
                           : fanfold::combine(op, left, right);
 }
 
+} // namespace
+
 /// How many times a sum holds the address of a section, if it is such a sum.
-std::optional<int> baseCountOf(const Value &value) {
+std::optional<int> Operators::baseCountOf(const Value &value) const {
   if (value.isConstant())
     return 0;
   if (value.kind == Kind::Relative)
     return 1;
-  if (value.kind == Kind::Complex && value.baseCount != 0)
-    return value.baseCount;
+  if (value.kind == Kind::Complex && complexes[value.complex].baseCount != 0)
+    return complexes[value.complex].baseCount;
   return std::nullopt;
 }
 
-std::optional<int> baseCountOf(Op op, const Value &left, const Value &right) {
+std::optional<int> Operators::baseCountOf(Op op, const Value &left,
+                                          const Value &right) const {
   std::optional<int> first = baseCountOf(left);
   std::optional<int> second = baseCountOf(right);
   if ((op != Op::Add && op != Op::Subtract) || !first || !second ||
@@ -49,19 +52,18 @@ std::optional<int> baseCountOf(Op op, const Value &left, const Value &right) {
   return std::abs(count) <= INT8_MAX ? std::optional(count) : std::nullopt;
 }
 
-} // namespace
-
 RldTerm Operators::pushOf(const Value &value) const {
   return {Op::Push, output.idOf(value), value.linkerOffset()};
 }
 
 /// Makes `result` the terms from `first` on, with `op` applied to them.
-void Operators::finishComplex(Value &result, size_t first, Op op) {
+void Operators::finishComplex(Value &result, size_t first, Op op,
+                              int baseCount) {
   terms.push_back({op});
   result.kind = Kind::Complex;
-  result.firstTerm = static_cast<uint32_t>(first);
-  result.termCount = static_cast<uint32_t>(terms.size() - first);
-  result.baseCount = 0;
+  result.complex = static_cast<uint32_t>(complexes.size());
+  complexes.push_back({static_cast<uint32_t>(first),
+                       static_cast<uint32_t>(terms.size() - first), baseCount});
   if (terms.size() > maxRelocations) {
     report.abandon({},
                    "the statement leaves the linker more than the limit of " +
@@ -73,9 +75,7 @@ void Operators::finishComplex(Value &result, size_t first, Op op) {
 /// Finishes `result`, which has its offset, where an operand is not a constant.
 void Operators::combineBases(Op op, const Value &left, const Value &right,
                              Value &result) {
-  size_t first = right.kind == Kind::Complex ? right.firstTerm : terms.size();
-  if (left.kind == Kind::Complex)
-    first = left.firstTerm;
+  size_t first = firstTermOf(left.kind == Kind::Complex ? left : right);
   result.base = left.isConstant() ? right.base : left.base;
   std::optional<int> count = baseCountOf(op, left, right);
   if (count && (*count == 0 || *count == 1)) {
@@ -97,8 +97,7 @@ void Operators::combineBases(Op op, const Value &left, const Value &right,
       terms.insert(terms.begin() + first, pushOf(left));
     if (right.kind != Kind::Complex)
       terms.push_back(pushOf(right));
-    finishComplex(result, first, op);
-    result.baseCount = count.value_or(0);
+    finishComplex(result, first, op, count.value_or(0));
   }
 }
 
@@ -123,11 +122,9 @@ Value Operators::applyUnary(Op op, const Value &operand) {
   result.linkerExcess = -operand.linkerExcess;
   if (operand.isAbsolute() || operand.isUndefined())
     return result;
-  size_t first = operand.firstTerm;
-  if (operand.kind != Kind::Complex) {
-    first = terms.size();
+  size_t first = firstTermOf(operand);
+  if (operand.kind != Kind::Complex)
     terms.push_back(pushOf(operand));
-  }
   finishComplex(result, first, op);
   return result;
 }
@@ -135,7 +132,8 @@ Value Operators::applyUnary(Op op, const Value &operand) {
 RldExpression Operators::postfixOf(const Value &value) const {
   if (value.kind != Kind::Complex)
     return {{Op::Push, output.idOf(value), value.offset}};
-  return llvm::ArrayRef(terms).slice(value.firstTerm, value.termCount);
+  const Complex &complex = complexes[value.complex];
+  return llvm::ArrayRef(terms).slice(complex.firstTerm, complex.termCount);
 }
 
 } // namespace fanfold::assembler

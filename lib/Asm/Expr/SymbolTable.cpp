@@ -16,16 +16,18 @@ SymbolTable::SymbolTable() : shortNames(512) {
 }
 
 Identifier &SymbolTable::findOrCreate(const Name &name) {
-  Identifier *&entry =
-      name.isLong ? longNames[name.spelling.upper()] : shortNames[name.key];
+  Identifier *&entry = name.isExact  ? exactNames[name.spelling]
+                       : name.isLong ? longNames[name.spelling.upper()]
+                                     : shortNames[name.key];
   if (entry)
     return *entry;
   size_t size = name.isLong ? name.spelling.size()
                             : std::min(name.spelling.size(), significantLength);
   char *text = allocator.Allocate<char>(size);
-  std::ranges::transform(name.spelling.take_front(size), text, toUpper);
+  std::ranges::transform(name.spelling.take_front(size), text,
+                         [&](char c) { return name.isExact ? c : toUpper(c); });
   entry = new (storage.Allocate())
-      Identifier{{{text, size}, name.key, name.isLong}};
+      Identifier{{{text, size}, name.key, name.isLong, name.isExact}};
   identifiers.push_back(entry);
   return *entry;
 }

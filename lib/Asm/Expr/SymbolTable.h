@@ -20,7 +20,8 @@ struct Directive;
 
 struct Symbol {
   Value value = undefinedValue;
-  Place place{}; ///< Of its definition, or else of its first use.
+  Place place{};    ///< Of its definition, or else of its first use.
+  uint8_t pass = 0; ///< The last pass that defined it, from 1.
   bool isLabel : 1 = false;
   bool isConstant : 1 = false; ///< Assigned with =: and so fixed like a label.
   bool isAssigned : 1 = false;
@@ -81,6 +82,7 @@ public:
   }
 
   llvm::StringRef save(llvm::StringRef text) { return text.copy(allocator); }
+  bool hasExactNames() const { return !exactNames.empty(); }
   size_t size() const { return identifiers.size() + locals.size(); }
 
   /// In order of first appearance.
@@ -107,6 +109,7 @@ private:
   std::vector<Identifier *> identifiers;
   llvm::DenseMap<uint64_t, Identifier *, KeyHash> shortNames;
   llvm::StringMap<Identifier *> longNames;
+  llvm::StringMap<Identifier *> exactNames;
   std::deque<Local> locals; ///< Those of one block follow one another.
   size_t nextLocal = 0;     ///< The first that this pass has not come to.
   std::vector<Local *> localsByNumber; ///< Stale unless in this block.

@@ -31,7 +31,7 @@ bool meansOpcode(const Identifier &identifier) {
 /// Warns when only the six-character rule makes two spellings the same symbol.
 void Symbols::checkSpelling(Identifier &identifier, StringRef spelling) {
   if (identifier.spelling.empty()) {
-    identifier.spelling = spelling.size() > significantLength
+    identifier.spelling = spelling.size() > identifier.name.spelling.size()
                               ? names.save(spelling.upper())
                               : identifier.name.spelling;
     identifier.symbol.place = input.blamedPlace();
@@ -122,7 +122,10 @@ void Symbols::reportPhaseError(const Symbol &symbol, StringRef name) {
 void Symbols::placeLabel(Symbol &symbol, StringRef name) {
   Value here = output.here();
   listing.showLocation(output.location());
-  if (!symbol.isDefined()) {
+  // A repeated first pass moves the labels of the one before it.
+  bool isStale = !isFinalPass && symbol.isLabel && !isCurrent(symbol);
+  noteDefinition(symbol, here);
+  if (!symbol.isDefined() || isStale) {
     symbol.value = here;
     symbol.isLabel = true;
     symbol.place = input.blamedPlace();
@@ -189,7 +192,7 @@ void Symbols::addLocals() {
 SpellingSuggester Symbols::suggest(StringRef misspelt) const {
   if (misspelt.empty() || !report.wantsError())
     return SpellingSuggester(misspelt);
-  std::string name = misspelt.upper();
+  std::string name = names.hasExactNames() ? misspelt.str() : misspelt.upper();
   if (!reader.enabled.longNames && isSymbolName(name))
     name.resize(std::min(name.size(), significantLength));
   SpellingSuggester suggester(name);
@@ -307,7 +310,9 @@ void Symbols::assign(const Name &name, const Value &value, bool isConstant) {
     return;
   }
   checkNotImported(identifier, name.spelling);
-  if (symbol.isFixed() && symbol.isDefined()) {
+  bool isStale = !isFinalPass && symbol.isConstant && !isCurrent(symbol);
+  noteDefinition(symbol, value);
+  if (symbol.isFixed() && symbol.isDefined() && !isStale) {
     if (symbol.value.isSameAs(value) || value.isUndefined())
       return;
     symbol.isMultiplyDefined = true;

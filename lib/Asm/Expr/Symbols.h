@@ -1,4 +1,4 @@
-// MACRO-11's rules for defining and using symbols, over the table of names.
+// The rules for defining and using symbols, over the table of names.
 #pragma once
 
 #include "Listing/Indexer.h"
@@ -14,6 +14,16 @@ public:
           Reporter &report, Output &output, Listing &listing, Indexer &index)
       : names(names), reader(reader), input(input), report(report),
         output(output), listing(listing), index(index) {}
+
+  void startPass() {
+    names.startPass();
+    ++pass;
+    definitions = 0;
+  }
+  /// Two passes that define the same values have the same digest.
+  uint64_t digest() const { return definitions; }
+  /// Whether this pass has defined the symbol yet.
+  bool isCurrent(const Symbol &symbol) const { return symbol.pass == pass; }
 
   /// Enters the globals in the ESD. From here on a symbol that has no value is
   /// external or an error, and a label must stay where it is.
@@ -40,6 +50,8 @@ public:
   void declareGlobal(const Name &name, bool isWeak);
   void defineLabel(const Name &name, bool isGlobal);
   void defineLocalLabel(llvm::StringRef digits);
+  /// Gives any symbol the value of the dot, even one that is in no table.
+  void placeLabel(Symbol &symbol, llvm::StringRef name);
   void assign(const Name &name, const Value &value, bool isConstant = false);
   /// Assigns the symbols of -D, or only those that long names make new.
   void assignDefinitions(const AssemblerOptions &options, bool onlyLong);
@@ -55,7 +67,15 @@ private:
   Value definedValue(const Symbol &symbol, llvm::StringRef name);
   void reportRedefinition(const Symbol &symbol, llvm::StringRef name);
   void reportPhaseError(const Symbol &symbol, llvm::StringRef name);
-  void placeLabel(Symbol &symbol, llvm::StringRef name);
+  void noteDefinition(Symbol &symbol, const Value &value) {
+    symbol.pass = pass;
+    definitions = (definitions ^ static_cast<uint32_t>(value.wide()) ^
+                   uint64_t{value.base} << 32 ^
+                   uint64_t{static_cast<uint8_t>(value.kind)} << 61) *
+                  0x9E3779B97F4A7C15;
+    definitions ^= definitions >> 32;
+    ++definitions;
+  }
   void reportRegisterName(llvm::StringRef name);
   void checkNotImported(const Identifier &identifier, llvm::StringRef name);
 
@@ -66,6 +86,8 @@ private:
   Output &output;
   Listing &listing;
   Indexer &index;
+  uint8_t pass = 0;
+  uint64_t definitions = 0;
   bool isFinalPass = false;
   llvm::StringSet<> reportedSpellings;
 };

@@ -24,17 +24,20 @@ struct Value {
   Kind kind = Kind::Absolute;
   bool isRegister = false;
   uint32_t base = 0;
-  /// Of a complex value: its range of `Operators::terms`.
-  uint32_t firstTerm = 0;
-  uint32_t termCount : 24 = 0;
-  /// If a complex value is only a sum, how many times it holds section `base`.
-  /// This lets A+B-C come back to a plain address.
-  int32_t baseCount : 8 = 0;
+  /// Of a complex value: its index in `Operators::complexes`.
+  uint32_t complex = 0;
 
   /// DEC hands the linker the whole of a complex expression, constant parts
   /// too, and the linker divides unsigned. This is what that adds to `offset`.
   Word linkerExcess = 0;
+  /// Bits 31-16, in a dialect that works on more than sixteen.
+  Word high = 0;
 
+  static Value fromWide(int32_t number) {
+    return {.offset = static_cast<Word>(number),
+            .high = static_cast<Word>(number >> 16)};
+  }
+  int32_t wide() const { return static_cast<int32_t>(high << 16 | offset); }
   Word linkerOffset() const { return offset + linkerExcess; }
   bool isAbsolute() const { return kind == Kind::Absolute; }
   /// The linker lays the parts of an ABS section end to end, so it can move

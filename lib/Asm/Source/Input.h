@@ -80,6 +80,7 @@ public:
   }
 
   size_t lineLimit() const { return maxExpandedLines; }
+  size_t expandedLineCount() const { return expandedLines; }
   size_t depth() const { return frameCount; }
   const Frame &frame(size_t index) const { return *frames[index]; }
   const Frame *innermostExpansion() const;

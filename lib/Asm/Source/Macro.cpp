@@ -3,6 +3,8 @@
 
 #include "Source/Macro.h"
 
+#include "llvm/ADT/SmallVector.h"
+
 #include <algorithm>
 
 using llvm::StringRef;
@@ -16,51 +18,47 @@ std::optional<uint32_t> Macro::findParameter(const Name &wanted) const {
   return std::nullopt;
 }
 
-/// Stores a line and its slots. Returns where its first parameter is, or null.
-const char *Macro::appendText(StringRef line, bool longNames) {
-  const char *copied = line.begin();
-  const char *firstParameter = nullptr;
-  Scanner scanner(line.begin(), longNames);
+void Macro::appendLine(const Line &line, llvm::ArrayRef<Mention> mentions,
+                       bool mayBeConditional) {
+  auto offset = static_cast<uint32_t>(text.size());
+  auto firstSlot = static_cast<uint32_t>(slots.size());
+  const char *copied = line.text.begin();
+  for (const auto &[range, parameter] : mentions) {
+    text.append(copied, range.begin());
+    slots.push_back({static_cast<uint32_t>(text.size()), parameter});
+    copied = range.end();
+  }
+  text.append(copied, line.text.end() + 1);
+  lines.push_back({offset, static_cast<uint32_t>(text.size() - offset - 1),
+                   firstSlot, static_cast<uint32_t>(mentions.size()),
+                   line.place, mayBeConditional});
+}
+
+void Macro::appendDecLine(const Line &line, bool longNames) {
+  llvm::SmallVector<Mention> mentions;
+  const char *taken = line.text.begin();
+  Scanner scanner(taken, longNames);
+  StringRef operation = Scanner(scanner).operatorName().spelling;
   while (!parameters.empty() && scanner.peek() != '\n') {
     Name word = scanner.name();
     if (!word) {
       scanner.advance();
-      continue;
+    } else if (std::optional<uint32_t> parameter = findParameter(word)) {
+      const char *start = word.spelling.begin();
+      if (start > taken && start[-1] == '\'')
+        --start;
+      taken = word.spelling.end() + (*word.spelling.end() == '\'' ? 1 : 0);
+      mentions.push_back({StringRef(start, taken - start), *parameter});
     }
-    std::optional<uint32_t> parameter = findParameter(word);
-    if (!parameter)
-      continue;
-    const char *start = word.spelling.begin();
-    if (start > copied && start[-1] == '\'')
-      --start;
-    firstParameter = firstParameter ? firstParameter : start;
-    text.append(copied, start);
-    slots.push_back({static_cast<uint32_t>(text.size()), *parameter});
-    copied = word.spelling.end();
-    if (*copied == '\'')
-      ++copied;
   }
-  text.append(copied, line.end() + 1);
-  return firstParameter;
-}
-
-void Macro::appendLine(const Line &line, bool longNames) {
-  auto offset = static_cast<uint32_t>(text.size());
-  auto firstSlot = static_cast<uint32_t>(slots.size());
-  const char *firstParameter = appendText(line.text, longNames);
-
-  Scanner scanner(line.text.begin(), longNames);
-  StringRef operation = scanner.operatorName().spelling;
   // An argument that follows the operator can only turn it into a label or an
   // assignment, and only by starting with a colon or an equals sign.
-  bool operatorIsFixed = !firstParameter || (!operation.empty() &&
-                                             firstParameter > operation.end());
-  bool mayBeConditional = !operatorIsFixed ||
-                          operation.starts_with_insensitive(".IF") ||
-                          operation.equals_insensitive(".ENDC");
-  lines.push_back({offset, static_cast<uint32_t>(text.size() - offset - 1),
-                   firstSlot, static_cast<uint32_t>(slots.size() - firstSlot),
-                   line.place, mayBeConditional});
+  bool operatorIsFixed =
+      mentions.empty() ||
+      (!operation.empty() && mentions.front().range.begin() > operation.end());
+  appendLine(line, mentions,
+             !operatorIsFixed || operation.starts_with_insensitive(".IF") ||
+                 operation.equals_insensitive(".ENDC"));
 }
 
 StringRef Macro::expand(size_t index, llvm::ArrayRef<StringRef> arguments,

@@ -43,7 +43,18 @@ public:
   /// The index of the parameter with this name.
   std::optional<uint32_t> findParameter(const Name &wanted) const;
 
-  void appendLine(const Line &line, bool longNames);
+  /// The part of a line that an argument takes the place of.
+  struct Mention {
+    llvm::StringRef range;
+    uint32_t parameter;
+  };
+
+  /// Stores a line, whose `mentions` are in order. One that `mayBeConditional`
+  /// is read even while code is being skipped.
+  void appendLine(const Line &line, llvm::ArrayRef<Mention> mentions,
+                  bool mayBeConditional = true);
+  /// The same, by the rules of MACRO-11.
+  void appendDecLine(const Line &line, bool longNames);
 
   size_t lineCount() const { return lines.size(); }
 
@@ -85,7 +96,6 @@ private:
   llvm::ArrayRef<Slot> slotsOf(const StoredLine &line) const {
     return {slots.data() + line.firstSlot, line.slotCount};
   }
-  const char *appendText(llvm::StringRef line, bool longNames);
 
   std::string text;
   std::vector<Slot> slots;

@@ -13,9 +13,10 @@ namespace fanfold {
 
 llvm::ArrayRef<StringRef> assemblerWarnings() {
   // In the order of assembler::Warning.
-  static constexpr std::array<StringRef, 6> names = {
-      "ignored-source",  "implicit-word",    "missing-end",
-      "model-dependent", "section-overflow", "truncated-name"};
+  static constexpr auto names = std::to_array<StringRef>(
+      {"ignored-directive", "ignored-source", "ignored-text", "implicit-word",
+       "missing-end", "model-dependent", "section-overflow", "truncated-name",
+       "truncated-value"});
   return names;
 }
 

@@ -28,12 +28,15 @@ enum class Flag : char {
 };
 
 enum class Warning : uint8_t {
+  IgnoredDirective,
   IgnoredSource,
+  IgnoredText,
   ImplicitWord,
   MissingEnd,
   ModelDependent,
   SectionOverflow,
   TruncatedName,
+  TruncatedValue,
 };
 
 constexpr llvm::StringLiteral phaseAdvice =

@@ -42,7 +42,13 @@ constexpr uint64_t keywordKey(uint64_t key) {
 struct Name {
   llvm::StringRef spelling;
   uint64_t key = 0;
-  bool isLong = false; ///< More than the characters in the key count.
+  bool isLong = false;  ///< More than the characters in the key count.
+  bool isExact = false; ///< Letter case counts too.
+
+  /// A name of which every character counts as it is written.
+  static Name exact(llvm::StringRef spelling) {
+    return {spelling, spelling == "." ? dotKey : 1, true, true};
+  }
 
   explicit operator bool() const { return key != 0; }
   bool operator==(const Name &other) const {

@@ -1,6 +1,6 @@
 // Directives that generate data or reserve room for it.
 
-#include "Assembly.h"
+#include "Dec/DecAssembly.h"
 
 #include "Limits.h"
 
@@ -17,7 +17,7 @@ namespace fanfold::assembler {
 namespace {
 
 /// Calls `generate` for each value of a list, in which a gap stands for 0.
-template <typename Action> void forEachValue(Assembly &as, Action generate) {
+template <typename Action> void forEachValue(DecAssembly &as, Action generate) {
   Scanner &scanner = as.scanner;
   for (;;) {
     const char *start = scanner.position();
@@ -32,7 +32,7 @@ template <typename Action> void forEachValue(Assembly &as, Action generate) {
   }
 }
 
-void assembleBytes(Assembly &as) {
+void assembleBytes(DecAssembly &as) {
   forEachValue(as, [&](const Value &value, StringRef range) {
     as.emitter.byte(value, range);
   });
@@ -40,7 +40,7 @@ void assembleBytes(Assembly &as) {
 
 /// Reads the pieces of a string: delimited text, and values in angle brackets.
 template <typename OnText, typename OnValue>
-void readString(Assembly &as, OnText onText, OnValue onValue) {
+void readString(DecAssembly &as, OnText onText, OnValue onValue) {
   Scanner &scanner = as.scanner;
   // Even a semicolon can delimit the first piece.
   do {
@@ -55,23 +55,23 @@ void readString(Assembly &as, OnText onText, OnValue onValue) {
   } while (!scanner.atEnd());
 }
 
-void generateText(Assembly &as, StringRef text) {
+void generateText(DecAssembly &as, StringRef text) {
   for (text = text.take_front(maxGeneratedBytes + 1); !text.empty();)
     as.emitter.byte({as.targetText.takeCode(text)});
 }
 
-void assembleAscii(Assembly &as) {
+void assembleAscii(DecAssembly &as) {
   readString(
       as, [&](StringRef text) { generateText(as, text); },
       [&](Word value, StringRef range) { as.emitter.byte({value}, range); });
 }
 
-void assembleAsciz(Assembly &as) {
+void assembleAsciz(DecAssembly &as) {
   assembleAscii(as);
   as.emitter.byte({});
 }
 
-void assembleRadix50(Assembly &as) {
+void assembleRadix50(DecAssembly &as) {
   as.emitter.requireEvenLocation();
   std::vector<Word> codes = readRadix50Codes(as);
   codes.resize(llvm::alignTo(codes.size(), 3));
@@ -79,7 +79,7 @@ void assembleRadix50(Assembly &as) {
     as.emitter.word({packRadix50Codes({&codes[at], 3})});
 }
 
-template <unsigned Words> void assembleFloats(Assembly &as) {
+template <unsigned Words> void assembleFloats(DecAssembly &as) {
   as.emitter.requireEvenLocation();
   while (!as.scanner.atEnd()) {
     std::optional<uint64_t> bits = as.expressions.readFloat(Words);
@@ -95,7 +95,7 @@ template <unsigned Words> void assembleFloats(Assembly &as) {
 }
 
 /// Two decimal digits to a byte, with the sign in the last half byte.
-void assemblePacked(Assembly &as) {
+void assemblePacked(DecAssembly &as) {
   constexpr size_t maxDigits = 31;
   Scanner &scanner = as.scanner;
   Word sign = 017;
@@ -123,7 +123,7 @@ void assemblePacked(Assembly &as) {
       as.symbols.assign(name, {static_cast<Word>(digits.size())});
 }
 
-template <unsigned Size> void reserveBlock(Assembly &as) {
+template <unsigned Size> void reserveBlock(DecAssembly &as) {
   if (Size == 2)
     as.emitter.requireEvenLocation();
   as.listing.showLocation(as.output.location());
@@ -135,7 +135,7 @@ template <unsigned Size> void reserveBlock(Assembly &as) {
     as.output.reserve(bytes);
 }
 
-void assembleLimit(Assembly &as) {
+void assembleLimit(DecAssembly &as) {
   as.emitter.requireEvenLocation();
   as.output.relocate({.kind = RldEntry::Kind::Limit});
   as.emitter.word({});
@@ -143,7 +143,7 @@ void assembleLimit(Assembly &as) {
 }
 
 /// .INCBIN /FILE/[,SKIP[,COUNT]]
-void includeBinary(Assembly &as) {
+void includeBinary(DecAssembly &as) {
   std::optional<std::string> path = readFileName(as, {});
   const char *start = as.scanner.position();
   size_t skip = as.scanner.consume(',') ? as.expressions.readAbsolute() : 0;
@@ -172,7 +172,7 @@ void includeBinary(Assembly &as) {
 }
 
 constexpr auto data = Directive::Kind::Data;
-constexpr auto directives = std::to_array<Directive>({
+constexpr auto dataTable = std::to_array<Directive>({
     {".ASCII", "/TEXT/<BYTE>...", "Generates a byte for each character.",
      assembleAscii, data},
     {".ASCIZ", "/TEXT/<BYTE>...",
@@ -199,16 +199,16 @@ constexpr auto directives = std::to_array<Directive>({
 
 } // namespace
 
-llvm::ArrayRef<Directive> dataDirectives() { return directives; }
+llvm::ArrayRef<Directive> dataDirectives() { return dataTable; }
 
-void assembleWords(Assembly &as) {
+void assembleWords(DecAssembly &as) {
   as.emitter.requireEvenLocation();
   forEachValue(as, [&](const Value &value, StringRef /*range*/) {
     as.emitter.word(value);
   });
 }
 
-std::vector<Word> readRadix50Codes(Assembly &as) {
+std::vector<Word> readRadix50Codes(DecAssembly &as) {
   constexpr Word largestCode = 047;
   std::vector<Word> codes;
   auto onText = [&](StringRef text) {

@@ -1,12 +1,12 @@
 // Directives that define, fetch and leave macros and repeat blocks, and those
 // that ask about arguments.
 
-#include "Assembly.h"
+#include "Dec/DecAssembly.h"
 
 namespace fanfold::assembler {
 namespace {
 
-void reportOutsideMacro(Assembly &as) {
+void reportOutsideMacro(DecAssembly &as) {
   as.report.error(Flag::OutOfContext, as.reader.operation.spelling,
                   as.reader.operation.spelling +
                       " belongs in a macro or repeat block, and none is open");
@@ -15,7 +15,7 @@ void reportOutsideMacro(Assembly &as) {
 
 /// The rest of the body is skipped rather than dropped, as it holds the .ENDC
 /// of each conditional that is open.
-void exitMacro(Assembly &as) {
+void exitMacro(DecAssembly &as) {
   if (!as.input.isExpanding())
     return reportOutsideMacro(as);
   as.reader.expectEnd();
@@ -34,7 +34,7 @@ void exitMacro(Assembly &as) {
 }
 
 /// Reads `SYMBOL,` and assigns it what `measure` then finds.
-template <typename Action> void assignMeasure(Assembly &as, Action measure) {
+template <typename Action> void assignMeasure(DecAssembly &as, Action measure) {
   Name name = as.reader.expectName("a symbol to assign to");
   as.scanner.consume(',');
   auto value = static_cast<Word>(measure());
@@ -42,32 +42,32 @@ template <typename Action> void assignMeasure(Assembly &as, Action measure) {
     as.symbols.assign(name, {value});
 }
 
-void countArguments(Assembly &as) {
+void countArguments(DecAssembly &as) {
   const Frame *expansion = as.input.innermostExpansion();
   if (!expansion)
     return reportOutsideMacro(as);
   assignMeasure(as, [&] { return expansion->argumentCount; });
 }
 
-void countCharacters(Assembly &as) {
+void countCharacters(DecAssembly &as) {
   assignMeasure(as, [&] {
     return as.targetText.countCharacters(as.reader.readArgument());
   });
 }
 
-void findAddressingMode(Assembly &as) {
+void findAddressingMode(DecAssembly &as) {
   if (!as.input.innermostExpansion())
     return reportOutsideMacro(as);
-  assignMeasure(as, [&] { return as.instructions.readAddressingMode(); });
+  assignMeasure(as, [&] { return as.operands.readAddressingMode(); });
 }
 
-void addLibrary(Assembly &as) {
+void addLibrary(DecAssembly &as) {
   if (std::optional<std::string> path =
           readFileName(as, {".mlb", ".sml", ".mac"}, true))
     as.libraries.add(*path, as.report.locate({}));
 }
 
-void deleteMacros(Assembly &as) {
+void deleteMacros(DecAssembly &as) {
   as.reader.forEachName([&](const Name &name) {
     as.index.noteMacro(as.names[name], name.spelling, false);
     if (!std::exchange(as.names[name].macro, nullptr))
@@ -76,19 +76,19 @@ void deleteMacros(Assembly &as) {
   });
 }
 
-constexpr auto directives = std::to_array<Directive>({
+constexpr auto macroTable = std::to_array<Directive>({
     {".ENDM", "[NAME]", "Ends a macro's definition.", reportOutsideMacro},
     {".ENDR", "", "Ends a repeat block.", reportOutsideMacro},
     {".IRP", "NAME,<ARGUMENT,...>", "Repeats up to .ENDR for each argument.",
-     [](Assembly &as) { as.macros.repeatForArguments(); }},
+     [](DecAssembly &as) { as.macros.repeatForArguments(); }},
     {".IRPC", "NAME,<TEXT>", "Repeats up to .ENDR for each character.",
-     [](Assembly &as) { as.macros.repeatForCharacters(as.targetText); }},
+     [](DecAssembly &as) { as.macros.repeatForCharacters(as.targetText); }},
     {".LIBRARY", "/FILE/", "Adds a macro library for .MCALL to search.",
      addLibrary},
     {".MACRO", "NAME PARAMETER,...", "Defines a macro, up to .ENDM.",
-     [](Assembly &as) { as.macros.defineMacro(); }},
+     [](DecAssembly &as) { as.macros.defineMacro(); }},
     {".MCALL", "NAME,...", "Fetches macros from the libraries.",
-     [](Assembly &as) { as.macros.callFromLibrary(); }},
+     [](DecAssembly &as) { as.macros.callFromLibrary(); }},
     {".MDELETE", "NAME,...", "Forgets macros.", deleteMacros},
     {".MEXIT", "", "Leaves the macro or repeat block.", exitMacro},
     {".NARG", "SYMBOL", "Assigns the number of the call's arguments.",
@@ -98,11 +98,11 @@ constexpr auto directives = std::to_array<Directive>({
     {".NTYPE", "SYMBOL,OPERAND", "Assigns an operand's mode and register.",
      findAddressingMode},
     {".REPT", "COUNT", "Repeats up to .ENDR.",
-     [](Assembly &as) { as.macros.repeatCount(); }},
+     [](DecAssembly &as) { as.macros.repeatCount(); }},
 });
 
 } // namespace
 
-llvm::ArrayRef<Directive> macroDirectives() { return directives; }
+llvm::ArrayRef<Directive> macroDirectives() { return macroTable; }
 
 } // namespace fanfold::assembler

@@ -5,7 +5,7 @@
 //   SOB R,X      BR .+4 / BR X / SOB R,.-2     or     BR .+6 / JMP X / SOB
 //   R,.-4
 
-#include "Emit/BranchAssembler.h"
+#include "Emit/BranchEncoder.h"
 
 #include "fanfold/Support/Octal.h"
 
@@ -39,16 +39,13 @@ bool isCounted(StringRef target) {
 
 } // namespace
 
-void BranchAssembler::startPass() {
+void BranchEncoder::startPass() {
   visits.clear();
   if (plan)
     plan->wanted.clear();
 }
 
-void BranchAssembler::assemble(const Instruction &instruction, Word opcode) {
-  const char *start = reader.scanner.position();
-  Value target = expressions.read();
-  Branch branch{instruction, opcode, target, reader.scanner.since(start)};
+void BranchEncoder::encode(const Branch &branch) {
   Form form = plan ? planForm(branch) : Form::Plain;
   if (form == Form::Plain)
     generatePlain(branch);
@@ -57,8 +54,8 @@ void BranchAssembler::assemble(const Instruction &instruction, Word opcode) {
 }
 
 /// In words, from the place that many words on. Nothing if no offset says it.
-std::optional<int> BranchAssembler::distanceTo(const Value &target,
-                                               int wordsFromHere) const {
+std::optional<int> BranchEncoder::distanceTo(const Value &target,
+                                             int wordsFromHere) const {
   Value here = emitter.here();
   auto bytes =
       static_cast<int16_t>(target.offset - here.offset - 2 * wordsFromHere);
@@ -67,7 +64,7 @@ std::optional<int> BranchAssembler::distanceTo(const Value &target,
   return bytes / 2;
 }
 
-BranchAssembler::Form BranchAssembler::planForm(const Branch &branch) {
+BranchEncoder::Form BranchEncoder::planForm(const Branch &branch) {
   Place outer = input.blamedPlace();
   Place inner = input.line().place;
   BranchPlan::Site site{outer.file, outer.line, inner.file, inner.line, 0};
@@ -89,7 +86,7 @@ BranchAssembler::Form BranchAssembler::planForm(const Branch &branch) {
   return form;
 }
 
-void BranchAssembler::checkCountedDistance(const Branch &branch) {
+void BranchEncoder::checkCountedDistance(const Branch &branch) {
   Value here = emitter.here();
   auto [low, high] = std::minmax(here.offset, branch.target.offset);
   auto next = plan->locations.lower_bound({here.base, low});
@@ -100,7 +97,7 @@ void BranchAssembler::checkCountedDistance(const Branch &branch) {
                                 "target a label");
 }
 
-void BranchAssembler::generatePlain(const Branch &branch) {
+void BranchEncoder::generatePlain(const Branch &branch) {
   std::optional<int> words = distanceTo(branch.target, 1);
   if (!reaches(branch.isSob(), words)) {
     reportMiss(branch);
@@ -109,7 +106,7 @@ void BranchAssembler::generatePlain(const Branch &branch) {
   emitter.word(withOffset(branch.opcode, branch.isSob(), *words));
 }
 
-void BranchAssembler::generateLong(const Branch &branch, Form form) {
+void BranchEncoder::generateLong(const Branch &branch, Form form) {
   listing.markLongBranch();
   plan->locations.emplace(emitter.here().base, emitter.here().offset);
   int size = form == Form::ViaBranch ? 1 : 2;
@@ -126,13 +123,13 @@ void BranchAssembler::generateLong(const Branch &branch, Form form) {
 }
 
 /// Relative even under .ENABL AMA, since a branch is position-independent.
-void BranchAssembler::generateJump(const Value &target) {
+void BranchEncoder::generateJump(const Value &target) {
   constexpr Word relativeJump = instructionFor(Opcode::Jmp).value | 067;
   emitter.word({relativeJump});
   emitter.displacement(target);
 }
 
-void BranchAssembler::reportMiss(const Branch &branch) {
+void BranchEncoder::reportMiss(const Branch &branch) {
   const auto &[instruction, opcode, target, range] = branch;
   if (target.isUndefined())
     return;
@@ -155,7 +152,7 @@ void BranchAssembler::reportMiss(const Branch &branch) {
     adviseLonger(branch);
 }
 
-void BranchAssembler::reportReach(const Branch &branch, int words) {
+void BranchEncoder::reportReach(const Branch &branch, int words) {
   StringRef range = branch.range;
   int limit = clampToReach(branch.isSob(), words);
   std::string problem = "SOB can only go back";
@@ -176,7 +173,7 @@ void BranchAssembler::reportReach(const Branch &branch, int words) {
   adviseLonger(branch);
 }
 
-void BranchAssembler::adviseLonger(const Branch &branch) {
+void BranchEncoder::adviseLonger(const Branch &branch) {
   StringRef mnemonic = reader.operation.spelling;
   std::string target = branch.range.str();
   std::string advice = "write DEC and BNE " + target + " instead";

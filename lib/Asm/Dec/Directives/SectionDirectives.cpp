@@ -1,6 +1,6 @@
 // Directives that choose the section and move its location counter.
 
-#include "Assembly.h"
+#include "Dec/DecAssembly.h"
 #include "fanfold/Support/Octal.h"
 
 using llvm::StringRef;
@@ -29,14 +29,14 @@ constexpr auto attributes = std::to_array<Attribute>({
     {"NOSAV", &SegmentAttributes::saved, false},
 });
 
-void enterNamedSection(Assembly &as) {
+void enterNamedSection(DecAssembly &as) {
   Name name = as.scanner.name();
   StringRef spelling = name ? as.names[name].name.spelling : "";
   enterSection(as, as.output.findSection(spelling, as.input.blamedPlace()));
 }
 
 /// Attributes add up: a later .PSECT changes only those that it names.
-void programSection(Assembly &as) {
+void programSection(DecAssembly &as) {
   enterNamedSection(as);
   as.scanner.consume(',');
   as.reader.forEachName([&](const Name &name) {
@@ -47,7 +47,7 @@ void programSection(Assembly &as) {
 }
 
 /// A named control section is a FORTRAN common block.
-void controlSection(Assembly &as) {
+void controlSection(DecAssembly &as) {
   size_t known = as.output.sections().size();
   enterNamedSection(as);
   if (as.output.currentSection() < known)
@@ -56,12 +56,12 @@ void controlSection(Assembly &as) {
   current.global = current.overlaid = true;
 }
 
-void save(Assembly &as) {
+void save(DecAssembly &as) {
   as.state.savedSections.emplace_back(as.output.currentSection(),
                                       as.output.location());
 }
 
-void restore(Assembly &as) {
+void restore(DecAssembly &as) {
   if (as.state.savedSections.empty()) {
     as.report.error(Flag::Addressing, as.reader.operation.spelling,
                     "there is no .SAVE for this .RESTORE to go back to");
@@ -74,14 +74,14 @@ void restore(Assembly &as) {
   as.listing.showLocation(as.output.location());
 }
 
-template <Word Parity> void align(Assembly &as) {
+template <Word Parity> void align(DecAssembly &as) {
   if (as.output.location() % 2 != Parity)
     as.output.reserve(1);
 }
 
-constexpr auto directives = std::to_array<Directive>({
+constexpr auto sectionTable = std::to_array<Directive>({
     {".ASECT", "", "Enters the absolute section.",
-     [](Assembly &as) { enterSection(as, absoluteSection); }},
+     [](DecAssembly &as) { enterSection(as, absoluteSection); }},
     {".CSECT", "[NAME]", "Enters the blank section, or a common block.",
      controlSection},
     {".EVEN", "", "Moves on to an even address.", align<0>},
@@ -95,9 +95,9 @@ constexpr auto directives = std::to_array<Directive>({
 
 } // namespace
 
-llvm::ArrayRef<Directive> sectionDirectives() { return directives; }
+llvm::ArrayRef<Directive> sectionDirectives() { return sectionTable; }
 
-void enterSection(Assembly &as, uint32_t section) {
+void enterSection(DecAssembly &as, uint32_t section) {
   as.emitter.checkSectionSize();
   as.state.hasChosenSection = true;
   as.output.enterSection(section);
@@ -106,7 +106,7 @@ void enterSection(Assembly &as, uint32_t section) {
     as.names.startLocalBlock();
 }
 
-void setLocation(Assembly &as, const Value &value, StringRef range) {
+void setLocation(DecAssembly &as, const Value &value, StringRef range) {
   as.listing.showValue(value);
   if (value.isConstant() && !as.state.hasChosenSection) {
     // PAL-11A has no sections: all is absolute, and a program opens thus.

@@ -2,7 +2,7 @@
 // argument that is left out takes its default or a generated label; one that is
 // written as <> or NAME= is empty.
 
-#include "Macro/MacroProcessor.h"
+#include "Dec/Macro/MacroProcessor.h"
 
 #include "Limits.h"
 #include "fanfold/Support/Octal.h"

@@ -2,8 +2,8 @@
 // then come from Input like any others. It generates nothing itself.
 #pragma once
 
-#include "Expr/ExpressionParser.h"
-#include "Macro/MacroLibraries.h"
+#include "Dec/ExpressionParser.h"
+#include "Dec/Macro/MacroLibraries.h"
 
 namespace fanfold::assembler {
 

@@ -1,7 +1,7 @@
 // Reading expressions. They are worked from left to right, on sixteen bits,
 // with no precedence; only a term can hold another, so only terms recurse.
 
-#include "Expr/ExpressionParser.h"
+#include "Dec/ExpressionParser.h"
 
 #include "Expr/FloatLiteral.h"
 #include "Limits.h"

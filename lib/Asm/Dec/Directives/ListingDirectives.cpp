@@ -1,6 +1,6 @@
 // Directives that shape the listing. Without one they are only checked.
 
-#include "Assembly.h"
+#include "Dec/DecAssembly.h"
 
 namespace fanfold::assembler {
 namespace {
@@ -10,7 +10,7 @@ struct Option {
   ListOption option;
 };
 
-constexpr auto options = std::to_array<Option>({
+constexpr auto listOptions = std::to_array<Option>({
     {"BEX", ListOption::BinaryExtension},
     {"BIN", ListOption::Binary},
     {"CND", ListOption::Conditionals},
@@ -29,19 +29,19 @@ constexpr auto options = std::to_array<Option>({
     {"TTM", ListOption::Teletype},
 });
 
-template <bool On> void list(Assembly &as) {
+template <bool On> void list(DecAssembly &as) {
   if (as.scanner.atEnd())
     as.listing.changeLevel(On ? 1 : -1);
   as.scanner.consume(',');
   as.reader.forEachName([&](const Name &name) {
     const Option *found = as.reader.findKeyword(
-        llvm::ArrayRef(options), name, "an argument of .LIST and .NLIST");
+        llvm::ArrayRef(listOptions), name, "an argument of .LIST and .NLIST");
     if (found)
       as.listing.set(found->option, On);
   });
 }
 
-template <bool On> void crossReference(Assembly &as) {
+template <bool On> void crossReference(DecAssembly &as) {
   if (as.scanner.atEnd())
     as.listing.setCrossReferencing(On);
   as.reader.forEachName([&](const Name &name) {
@@ -50,21 +50,21 @@ template <bool On> void crossReference(Assembly &as) {
   });
 }
 
-void page(Assembly &as) {
+void page(DecAssembly &as) {
 
   as.listing.hideLine();
   as.listing.startPage();
 }
 
 /// It told PAL-11 to wait for the next tape.
-void endTape(Assembly &as) { as.listing.startPage(); }
+void endTape(DecAssembly &as) { as.listing.startPage(); }
 
-void subtitle(Assembly &as) {
+void subtitle(DecAssembly &as) {
   as.listing.setSubtitle(as.scanner.restOfLine().rtrim());
   as.reader.skipRestOfLine();
 }
 
-constexpr auto directives = std::to_array<Directive>({
+constexpr auto listingTable = std::to_array<Directive>({
     {".CROSS", "[SYMBOL,...]", "Resumes the cross reference.",
      crossReference<true>},
     {".EOT", "", "Ends a source tape, and a page of the listing.", endTape},
@@ -81,6 +81,6 @@ constexpr auto directives = std::to_array<Directive>({
 
 } // namespace
 
-llvm::ArrayRef<Directive> listingDirectives() { return directives; }
+llvm::ArrayRef<Directive> listingDirectives() { return listingTable; }
 
 } // namespace fanfold::assembler

@@ -1,7 +1,7 @@
 // Conditional assembly. While code is skipped, only the directives marked
 // Conditional are obeyed, and a nested .IF is counted but not evaluated.
 
-#include "Assembly.h"
+#include "Dec/DecAssembly.h"
 
 using llvm::StringRef;
 
@@ -10,7 +10,7 @@ namespace {
 
 using Condition = Assertion::Condition;
 
-bool readIsDefined(Assembly &as) {
+bool readIsDefined(DecAssembly &as) {
   if (StringRef digits = as.scanner.localSymbol(); !digits.empty()) {
     const Symbol *symbol = as.symbols.findLocal(digits);
     return symbol && symbol->isDefined();
@@ -24,7 +24,7 @@ bool readIsDefined(Assembly &as) {
 }
 
 /// Symbols joined by & and !, each of which is tested by itself.
-bool testDefinitions(Assembly &as, bool wanted) {
+bool testDefinitions(DecAssembly &as, bool wanted) {
   bool result = readIsDefined(as) == wanted;
   for (;;) {
     if (as.scanner.consume('&'))
@@ -36,11 +36,11 @@ bool testDefinitions(Assembly &as, bool wanted) {
   }
 }
 
-bool readIsBlank(Assembly &as) {
+bool readIsBlank(DecAssembly &as) {
   return as.reader.readArgument().ltrim(" \t").empty();
 }
 
-bool readAreIdentical(Assembly &as) {
+bool readAreIdentical(DecAssembly &as) {
   StringRef first = as.reader.readArgument();
   if (!as.scanner.consume(',') && as.scanner.atEnd())
     as.reader.expected("a second argument (<> for an empty one)");
@@ -49,7 +49,7 @@ bool readAreIdentical(Assembly &as) {
                                      : first.equals_insensitive(second);
 }
 
-bool test(Assembly &as, const Name &name) {
+bool test(DecAssembly &as, const Name &name) {
   if (std::optional<Condition> condition = numericCondition(name))
     return holds(*condition, as.expressions.readAbsolute());
   switch (keywordKey(name.key)) {
@@ -66,9 +66,9 @@ bool test(Assembly &as, const Name &name) {
   case nameKey("DIF"):
     return !readAreIdentical(as);
   case nameKey("P1"):
-    return !as.state.isFinalPass;
+    return !as.isFinalPass;
   case nameKey("P2"):
-    return as.state.isFinalPass;
+    return as.isFinalPass;
   default:
     as.report.error(Flag::Addressing, name.spelling,
                     "expected a condition: EQ, NE, GT, GE, LT, LE, DF, NDF, B, "
@@ -78,14 +78,14 @@ bool test(Assembly &as, const Name &name) {
   }
 }
 
-bool readCondition(Assembly &as) {
+bool readCondition(DecAssembly &as) {
   Name name = as.scanner.name();
   as.scanner.consume(',');
   return test(as, name);
 }
 
 /// The old forms, such as .IFEQ, have the condition in their name.
-bool readJoinedCondition(Assembly &as) {
+bool readJoinedCondition(DecAssembly &as) {
   const char *condition =
       as.reader.operation.spelling.begin() + StringRef(".IF").size();
   std::string name =
@@ -95,7 +95,7 @@ bool readJoinedCondition(Assembly &as) {
   return test(as, {as.reader.operation.spelling, nameKey(name)});
 }
 
-template <bool (*Read)(Assembly &)> void openConditional(Assembly &as) {
+template <bool (*Read)(DecAssembly &)> void openConditional(DecAssembly &as) {
   bool isLive = !as.state.isSkipping;
   bool isMet = isLive && Read(as);
   if (!isLive)
@@ -105,7 +105,7 @@ template <bool (*Read)(Assembly &)> void openConditional(Assembly &as) {
   as.state.isSkipping = !isMet;
 }
 
-const Conditional *enclosingConditional(Assembly &as) {
+const Conditional *enclosingConditional(DecAssembly &as) {
   as.listing.classify(ListOption::Conditionals);
   if (as.state.conditionals.empty()) {
     as.report.error(Flag::OutOfContext, as.reader.operation.spelling,
@@ -117,20 +117,20 @@ const Conditional *enclosingConditional(Assembly &as) {
   return &as.state.conditionals.back();
 }
 
-template <bool WhenMet, bool WhenNotMet> void subconditional(Assembly &as) {
+template <bool WhenMet, bool WhenNotMet> void subconditional(DecAssembly &as) {
   if (const Conditional *conditional = enclosingConditional(as))
     as.state.isSkipping =
         !conditional->isLive || !(conditional->isMet ? WhenMet : WhenNotMet);
 }
 
-void closeConditional(Assembly &as) {
+void closeConditional(DecAssembly &as) {
   if (const Conditional *conditional = enclosingConditional(as)) {
     as.state.isSkipping = !conditional->isLive;
     as.state.conditionals.pop_back();
   }
 }
 
-void immediateConditional(Assembly &as) {
+void immediateConditional(DecAssembly &as) {
   as.state.hasMoreStatement = readCondition(as);
   as.scanner.consume(',');
   as.index.noteCondition(as.scanner.position());
@@ -145,7 +145,7 @@ void immediateConditional(Assembly &as) {
 
 constexpr auto always = Directive::Kind::Conditional;
 constexpr auto joined = openConditional<readJoinedCondition>;
-constexpr auto directives = std::to_array<Directive>({
+constexpr auto conditionalTable = std::to_array<Directive>({
     {".ENDC", "", "Ends a conditional block.", closeConditional, always},
     {".IF", "CONDITION,ARGUMENT",
      "Assembles up to .ENDC if the condition holds.",
@@ -174,7 +174,7 @@ constexpr auto directives = std::to_array<Directive>({
 
 } // namespace
 
-llvm::ArrayRef<Directive> conditionalDirectives() { return directives; }
+llvm::ArrayRef<Directive> conditionalDirectives() { return conditionalTable; }
 
 std::optional<Condition> numericCondition(const Name &name) {
   switch (name.key) {
@@ -199,7 +199,7 @@ std::optional<Condition> numericCondition(const Name &name) {
   }
 }
 
-void skipLine(Assembly &as) {
+void skipLine(DecAssembly &as) {
   as.listing.classify(ListOption::Conditionals);
   Name name = as.scanner.operatorName();
   const Directive *directive =

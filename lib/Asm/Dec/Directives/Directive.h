@@ -9,7 +9,7 @@
 
 namespace fanfold::assembler {
 
-struct Assembly;
+struct DecAssembly;
 
 struct Directive {
   enum class Kind : uint8_t {
@@ -23,7 +23,7 @@ struct Directive {
   std::string_view operands;
   std::string_view purpose;
 
-  void (*assemble)(Assembly &);
+  void (*assemble)(DecAssembly &);
   Kind kind = Kind::Plain;
   bool isExtension = false; ///< Gives way to a symbol or macro of its name.
 };
@@ -37,18 +37,18 @@ llvm::ArrayRef<Directive> sectionDirectives();
 
 // What one family offers the others.
 
-void assembleWords(Assembly &as);
-void setLocation(Assembly &as, const Value &value, llvm::StringRef range);
-void enterSection(Assembly &as, uint32_t section);
+void assembleWords(DecAssembly &as);
+void setLocation(DecAssembly &as, const Value &value, llvm::StringRef range);
+void enterSection(DecAssembly &as, uint32_t section);
 /// Reads a Radix-50 string and returns the code of each character.
-std::vector<Word> readRadix50Codes(Assembly &as);
+std::vector<Word> readRadix50Codes(DecAssembly &as);
 /// Reads a condition's name, if it is one that tests a number.
 std::optional<Assertion::Condition> numericCondition(const Name &name);
 /// Reads /NAME/ and finds that file, trying each extension if it has none.
 std::optional<std::string>
-readFileName(Assembly &as, llvm::ArrayRef<llvm::StringRef> extensions,
+readFileName(DecAssembly &as, llvm::ArrayRef<llvm::StringRef> extensions,
              bool allowFolder = false);
 /// Obeys the current line only if it is a conditional directive.
-void skipLine(Assembly &as);
+void skipLine(DecAssembly &as);
 
 } // namespace fanfold::assembler

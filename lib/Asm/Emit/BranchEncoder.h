@@ -3,7 +3,7 @@
 #pragma once
 
 #include "Emit/Emitter.h"
-#include "Expr/ExpressionParser.h"
+#include "Expr/Symbols.h"
 
 #include <map>
 
@@ -29,33 +29,31 @@ struct BranchPlan {
   std::set<std::pair<uint32_t, Word>> locations;
 };
 
-class BranchAssembler {
+struct Branch {
+  const Instruction &instruction;
+  Word opcode; ///< For SOB, this holds the register.
+  Value target;
+  llvm::StringRef range; ///< The text of the target.
+
+  bool isSob() const {
+    return instruction.operands == Operands::RegisterBackward;
+  }
+};
+
+class BranchEncoder {
 public:
   /// Without a plan, a branch that does not reach is an error.
-  BranchAssembler(BranchPlan *plan, StatementReader &reader, const Input &input,
-                  Reporter &report, Symbols &symbols,
-                  ExpressionParser &expressions, Emitter &emitter,
-                  Listing &listing)
+  BranchEncoder(BranchPlan *plan, StatementReader &reader, const Input &input,
+                Reporter &report, Symbols &symbols, Emitter &emitter,
+                Listing &listing)
       : plan(plan), reader(reader), input(input), report(report),
-        symbols(symbols), expressions(expressions), emitter(emitter),
-        listing(listing) {}
+        symbols(symbols), emitter(emitter), listing(listing) {}
 
   void startPass();
-  /// The cursor is at the target. For SOB, `opcode` holds the register.
-  void assemble(const Instruction &branch, Word opcode);
+  void encode(const Branch &branch);
 
 private:
   using Form = BranchPlan::Form;
-  struct Branch {
-    const Instruction &instruction;
-    Word opcode;
-    Value target;
-    llvm::StringRef range;
-
-    bool isSob() const {
-      return instruction.operands == Operands::RegisterBackward;
-    }
-  };
 
   Form planForm(const Branch &branch);
   std::optional<int> distanceTo(const Value &target, int wordsFromHere) const;
@@ -72,7 +70,6 @@ private:
   const Input &input;
   Reporter &report;
   Symbols &symbols;
-  ExpressionParser &expressions;
   Emitter &emitter;
   Listing &listing;
   std::map<BranchPlan::Site, uint32_t> visits;

@@ -1,6 +1,6 @@
 // Directives that steer the assembly or describe the module.
 
-#include "Assembly.h"
+#include "Dec/DecAssembly.h"
 
 #include "Limits.h"
 
@@ -37,7 +37,7 @@ constexpr auto functions = std::to_array<Function>({
     {"REG", &Functions::registers},
 });
 
-template <bool On> void setFunctions(Assembly &as) {
+template <bool On> void setFunctions(DecAssembly &as) {
   as.reader.forEachName([&](const Name &name) {
     const Function *function = as.reader.findKeyword(
         llvm::ArrayRef(functions), name, "a function of .ENABL and .DSABL");
@@ -59,7 +59,7 @@ template <bool On> void setFunctions(Assembly &as) {
 }
 
 /// The operand is always read in decimal.
-void setRadix(Assembly &as) {
+void setRadix(DecAssembly &as) {
   const char *start = as.scanner.position();
   unsigned previous = std::exchange(as.expressions.radix, 10);
   Word radix = as.scanner.atEnd() ? 8 : as.expressions.readAbsolute();
@@ -72,12 +72,12 @@ void setRadix(Assembly &as) {
                         ", but must be 2, 8, 10 or 16");
 }
 
-template <bool IsWeak> void declareGlobals(Assembly &as) {
+template <bool IsWeak> void declareGlobals(DecAssembly &as) {
   as.reader.forEachName(
       [&](const Name &name) { as.symbols.declareGlobal(name, IsWeak); });
 }
 
-void setTitle(Assembly &as) {
+void setTitle(DecAssembly &as) {
   constexpr size_t headingLength = 31;
   StringRef text = as.scanner.restOfLine().rtrim();
   StringRef name =
@@ -90,14 +90,14 @@ void setTitle(Assembly &as) {
   as.reader.skipRestOfLine();
 }
 
-void setIdent(Assembly &as) {
+void setIdent(DecAssembly &as) {
   std::vector<Word> codes = readRadix50Codes(as);
   codes.resize(significantLength);
   as.output.setIdent(unpackRadix50Name(packRadix50Codes(codes),
                                        packRadix50Codes({&codes[3], 3})));
 }
 
-void endSource(Assembly &as) {
+void endSource(DecAssembly &as) {
   if (as.input.expansionDepth() != 0) {
     as.report.error(Flag::OutOfContext, as.reader.operation.spelling,
                     ".END cannot come from a macro or repeat block; write it "
@@ -118,23 +118,15 @@ void endSource(Assembly &as) {
                           as.symbols.suggest(range));
 }
 
-void include(Assembly &as) {
+void include(DecAssembly &as) {
   std::optional<std::string> path = readFileName(as, {".mac"});
   as.reader.expectEnd();
-  if (!path)
-    return;
-  if (as.input.includeDepth() == maxNesting)
-    return as.report.abandon(as.reader.operation.spelling,
-                             "included files nest deeper than the limit of " +
-                                 Twine(maxNesting) +
-                                 "; does one include itself?");
-  if (std::optional<uint32_t> file =
-          as.search.readSource(*path, as.report.locate({})))
-    as.input.pushInclude(*file, as.reader.operation.spelling);
+  if (path)
+    as.include(*path);
 }
 
 /// A comment that runs from one character to the next like it, on any line.
-void remark(Assembly &as) {
+void remark(DecAssembly &as) {
   char delimiter = as.scanner.peek();
   if (delimiter == '\n')
     return as.reader.expected("a character to start and end the remark");
@@ -154,12 +146,12 @@ void remark(Assembly &as) {
 }
 
 /// The text of a comment, which is the message of .ERROR, .PRINT and .ASSERT.
-StringRef commentOf(const Assembly &as) {
+StringRef commentOf(const DecAssembly &as) {
   return as.scanner.peek() == ';' ? as.scanner.restOfLine().ltrim(';').trim()
                                   : "";
 }
 
-std::string readMessage(Assembly &as) {
+std::string readMessage(DecAssembly &as) {
   as.listing.showLocation(as.output.location());
   std::string value;
   if (!as.scanner.atEnd()) {
@@ -172,11 +164,11 @@ std::string readMessage(Assembly &as) {
          value;
 }
 
-void raiseError(Assembly &as) {
+void raiseError(DecAssembly &as) {
   as.report.error(Flag::Phase, as.reader.operation.spelling, readMessage(as));
 }
 
-void print(Assembly &as) {
+void print(DecAssembly &as) {
   if (as.scanner.peek() == '#') {
     as.report.error(Flag::Addressing, as.reader.here(),
                     ".PRINT is a directive until a macro of that name is "
@@ -189,7 +181,7 @@ void print(Assembly &as) {
 }
 
 /// A name is a condition only if it could not start an expression there.
-Assertion::Condition readAssertedCondition(Assembly &as) {
+Assertion::Condition readAssertedCondition(DecAssembly &as) {
   Scanner ahead = as.scanner;
   Name name = ahead.name();
   std::optional<Assertion::Condition> condition = numericCondition(name);
@@ -203,7 +195,7 @@ Assertion::Condition readAssertedCondition(Assembly &as) {
 }
 
 /// .ASSERT [CONDITION,] EXPRESSION [,/MESSAGE/]
-void assertCondition(Assembly &as) {
+void assertCondition(DecAssembly &as) {
   const char *start = as.scanner.position();
   Assertion::Condition condition = readAssertedCondition(as);
   Value value = as.expressions.read();
@@ -225,7 +217,7 @@ void assertCondition(Assembly &as) {
                         octal(value.offset) + ")");
 }
 
-constexpr auto directives = std::to_array<Directive>({
+constexpr auto controlTable = std::to_array<Directive>({
     {".ASSERT", "[CONDITION,]VALUE[,/TEXT/]",
      "An error unless the condition holds.", assertCondition,
      Directive::Kind::Plain, true},
@@ -251,29 +243,14 @@ constexpr auto directives = std::to_array<Directive>({
 
 } // namespace
 
-llvm::ArrayRef<Directive> controlDirectives() { return directives; }
+llvm::ArrayRef<Directive> controlDirectives() { return controlTable; }
 
-std::optional<std::string> readFileName(Assembly &as,
+std::optional<std::string> readFileName(DecAssembly &as,
                                         llvm::ArrayRef<StringRef> extensions,
                                         bool allowFolder) {
   const char *start = as.scanner.position();
   StringRef spec = as.reader.readDelimited().value_or("");
-  uint32_t file = as.input.line().place.file;
-  std::optional<std::string> path =
-      as.search.find(spec, file, extensions, allowFolder);
-  if (path) {
-    as.index.noteInclusion(spec, *path);
-    return path;
-  }
-  // A file that only the first pass asks for is missed just as much.
-  std::vector<std::string> folders = as.search.foldersFor(file);
-  std::ranges::replace(folders, std::string(),
-                       std::string("the current folder"));
-  as.report.errorInEitherPass(as.scanner.since(start),
-                              "cannot find the file '" + spec + "' in " +
-                                  llvm::join(folders, " or ") +
-                                  "; name its folder with -I");
-  return std::nullopt;
+  return as.findFile(spec, as.scanner.since(start), extensions, allowFolder);
 }
 
 } // namespace fanfold::assembler

@@ -3,9 +3,7 @@
 // starts a list of words, which is DEC's rule and so turns a misspelt operator
 // into data; the messages here try to see through that.
 
-#include "Assembly.h"
-
-#include "Limits.h"
+#include "Dec/DecAssembly.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -16,7 +14,7 @@ namespace fanfold::assembler {
 namespace {
 
 /// Reports a value that no symbol can hold, and returns what to keep instead.
-Value assignable(Assembly &as, Value value, StringRef range) {
+Value assignable(DecAssembly &as, Value value, StringRef range) {
   if (value.isLocated())
     return {value.offset, value.kind, value.isRegister, value.base};
   if (!value.isUndefined())
@@ -27,7 +25,7 @@ Value assignable(Assembly &as, Value value, StringRef range) {
   return {value.offset, Value::Kind::Undefined, value.isRegister};
 }
 
-void assembleAssignment(Assembly &as, const Name &name) {
+void assembleAssignment(DecAssembly &as, const Name &name) {
   Scanner &scanner = as.scanner;
   scanner.advance();
   bool isGlobal = scanner.consume('=');
@@ -42,21 +40,6 @@ void assembleAssignment(Assembly &as, const Name &name) {
     as.names[name].symbol.isGlobal = true;
 }
 
-void abandonModule(Assembly &as, StringRef verb, size_t limit, StringRef unit) {
-  as.report.abandon({}, "the module " + verb + " more than the limit of " +
-                            Twine(limit) + " " + unit +
-                            "; divide the source into modules");
-}
-
-void checkLimits(Assembly &as) {
-  if (as.output.byteCount() > maxGeneratedBytes)
-    abandonModule(as, "holds", maxGeneratedBytes >> 20, "MiB of code");
-  else if (as.output.relocationCount() > maxRelocations)
-    abandonModule(as, "needs", maxRelocations, "relocations");
-  else if (as.names.size() > maxNames)
-    abandonModule(as, "has", maxNames, "names");
-}
-
 /// What to add to a message about an unknown operator, and the fix for it.
 struct OperatorHint {
   std::string text{};
@@ -64,7 +47,7 @@ struct OperatorHint {
   bool isInLibrary = false;
 };
 
-OperatorHint operatorHint(Assembly &as, const Identifier &unknown) {
+OperatorHint operatorHint(DecAssembly &as, const Identifier &unknown) {
   if (as.libraries.find(unknown.name, true))
     return {"; fetch it from its library with .MCALL " +
                 unknown.name.spelling.str(),
@@ -80,7 +63,7 @@ OperatorHint operatorHint(Assembly &as, const Identifier &unknown) {
   return {suggester.hint(), suggester.best().str()};
 }
 
-void offerFix(Assembly &as, StringRef name, const OperatorHint &hint) {
+void offerFix(DecAssembly &as, StringRef name, const OperatorHint &hint) {
   if (hint.isInLibrary)
     as.report.fixWithLine(".MCALL", name);
   else if (!hint.meant.empty())
@@ -94,7 +77,7 @@ bool continuesAsData(Scanner scanner) {
   return scanner.atEnd() || StringRef(",+*/&!_").contains(scanner.peek());
 }
 
-void diagnoseUnknownOperator(Assembly &as, const Identifier &identifier) {
+void diagnoseUnknownOperator(DecAssembly &as, const Identifier &identifier) {
   StringRef name = as.reader.operation.spelling;
   const Symbol &symbol = identifier.symbol;
   bool isUnknown = !symbol.isDefined() && !symbol.isExternal() &&
@@ -121,32 +104,31 @@ void diagnoseUnknownOperator(Assembly &as, const Identifier &identifier) {
   }
 }
 
-void assembleImplicitWords(Assembly &as, const char *start) {
+void assembleImplicitWords(DecAssembly &as, const char *start) {
   as.scanner.moveTo(start);
   as.emitter.withLineEntry(false, [&] { assembleWords(as); });
 }
 
 /// Under long names, a directive still goes by its first six characters.
-const Directive *directiveOf(Assembly &as, const Identifier &identifier) {
+const Directive *directiveOf(DecAssembly &as, const Identifier &identifier) {
   const Name &name = identifier.name;
   if (name.isLong && name.spelling.front() == '.')
     return as.names[{name.spelling, name.key}].directive;
   return identifier.directive;
 }
 
-void callMacro(Assembly &as, const Identifier &identifier) {
+void callMacro(DecAssembly &as, const Identifier &identifier) {
   as.listing.showLocation(as.output.location());
   as.macros.call(identifier);
 }
 
-void assembleOperation(Assembly &as) {
+void assembleOperation(DecAssembly &as) {
   Identifier &identifier = as.names[as.reader.operation];
   if (identifier.macro)
     return callMacro(as, identifier);
-  if (identifier.instruction) {
+  if (const Instruction *instruction = identifier.instruction) {
     as.emitter.requireEvenLocation();
-    return as.emitter.withLineEntry(
-        true, [&] { as.instructions.assemble(*identifier.instruction); });
+    return as.encoder.encode(*instruction, as.operands.read(*instruction));
   }
   if (identifier.isMissingMacro)
     return as.reader.skipRestOfLine();
@@ -169,7 +151,7 @@ void assembleOperation(Assembly &as) {
   }
 }
 
-void assembleStatement(Assembly &as) {
+void assembleStatement(DecAssembly &as) {
   Scanner &scanner = as.scanner;
   while (!scanner.atEnd()) {
     const char *start = scanner.position();
@@ -193,16 +175,15 @@ void assembleStatement(Assembly &as) {
 
 } // namespace
 
-void assembleLine(Assembly &as) {
+void assembleLine(DecAssembly &as) {
   if (as.state.isSkipping)
     return skipLine(as);
   if (as.scanner.atEnd())
     return;
-  as.operators.startStatement();
+  as.startStatement();
   assembleStatement(as);
   as.reader.expectEnd();
-  as.emitter.endStatement();
-  checkLimits(as);
+  as.endStatement();
 }
 
 } // namespace fanfold::assembler

@@ -3,7 +3,7 @@
 // of the two end any body. A repeat block is a macro without a name, called at
 // once.
 
-#include "Macro/MacroProcessor.h"
+#include "Dec/Macro/MacroProcessor.h"
 
 #include "Limits.h"
 
@@ -28,7 +28,7 @@ void MacroProcessor::checkEndLine(const Name &operation, const Macro &macro) {
 }
 
 void MacroProcessor::storeLine(Macro &macro) {
-  macro.appendLine(input.line(), reader.enabled.longNames);
+  macro.appendDecLine(input.line(), reader.enabled.longNames);
   index.noteUnassembledLine(reader.enabled.longNames, &macro);
 }
 

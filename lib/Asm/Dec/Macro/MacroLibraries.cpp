@@ -2,7 +2,7 @@
 // table can point into it. As with DEC's librarian, whatever stands outside the
 // definitions of a file is ignored.
 
-#include "Macro/MacroLibraries.h"
+#include "Dec/Macro/MacroLibraries.h"
 
 #include "Source/Macro.h"
 

@@ -1,0 +1,111 @@
+// Two passes over the same text with the same code. The first finds the size of
+// each section and the value of each symbol, which make the ESD. The final one
+// starts with those values, so it can generate code and report errors.
+
+#include "Assembly.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+using llvm::StringRef;
+using llvm::Twine;
+
+namespace fanfold::assembler {
+
+Assembly::Assembly(const Request &request) : Request(request) {
+  for (const InputFile &source : inputs)
+    sources.add(source.name.str(), source.text);
+  if (options.index)
+    index.start();
+}
+
+void Assembly::runPass() {
+  reader.startPass(static_cast<uint32_t>(inputs.size()));
+  output.startPass();
+  symbols.startPass();
+  branches.startPass();
+  assemblePass();
+}
+
+/// Returns false if the symbols still change when the limit is reached.
+bool Assembly::settle() {
+  size_t expandedLines = 0;
+  for (unsigned pass = 1; needsSettling && !report.isAbandoned(); ++pass) {
+    expandedLines += input.expandedLineCount();
+    if (pass == maxPasses || expandedLines > 2 * options.maxExpandedLines)
+      return false;
+    uint64_t earlier = symbols.digest();
+    runPass();
+    if (symbols.digest() == earlier)
+      break;
+  }
+  return true;
+}
+
+void Assembly::startFinalPass() {
+  isFinalPass = true;
+  output.startFinalPass();
+  symbols.startFinalPass();
+  if (options.listing && !report.isAbandoned())
+    listing = Listing(output.title, options);
+  index.startFinalPass();
+  report.startFinalPass();
+}
+
+void Assembly::run() {
+  runPass();
+  bool isSettled = settle();
+  // An editor still wants the names that come before a runaway macro.
+  if (report.isAbandoned() && !options.index)
+    return;
+  startFinalPass();
+  runPass();
+  if (!isSettled && report.errorCount() == 0)
+    report.errorAt({}, "",
+                   "the symbols have no steady values; look for one that "
+                   "depends on itself");
+}
+
+void Assembly::reportModuleLimit() {
+  auto abandon = [&](StringRef verb, size_t limit, StringRef unit) {
+    report.abandon({}, "the module " + verb + " more than the limit of " +
+                           Twine(limit) + " " + unit +
+                           "; divide the source into modules");
+  };
+  if (output.byteCount() > maxGeneratedBytes)
+    abandon("holds", maxGeneratedBytes >> 20, "MiB of code");
+  else if (output.relocationCount() > maxRelocations)
+    abandon("needs", maxRelocations, "relocations");
+  else
+    abandon("has", maxNames, "names");
+}
+
+std::optional<std::string>
+Assembly::findFile(StringRef spec, StringRef range,
+                   llvm::ArrayRef<StringRef> extensions, bool allowFolder) {
+  uint32_t file = input.line().place.file;
+  std::optional<std::string> path =
+      search.find(spec, file, extensions, allowFolder);
+  if (path) {
+    index.noteInclusion(spec, *path);
+    return path;
+  }
+  // A file that only the first pass asks for is missed just as much.
+  std::vector<std::string> folders = search.foldersFor(file);
+  std::ranges::replace(folders, std::string(),
+                       std::string("the current folder"));
+  report.errorInEitherPass(range, "cannot find the file '" + spec + "' in " +
+                                      llvm::join(folders, " or ") +
+                                      "; name its folder with -I");
+  return std::nullopt;
+}
+
+void Assembly::include(const std::string &path) {
+  if (input.includeDepth() == maxNesting)
+    return report.abandon(reader.operation.spelling,
+                          "included files nest deeper than the limit of " +
+                              Twine(maxNesting) + "; does one include itself?");
+  if (std::optional<uint32_t> file = search.readSource(path, report.locate({})))
+    input.pushInclude(*file, reader.operation.spelling);
+}
+
+} // namespace fanfold::assembler
