@@ -1,4 +1,4 @@
-// A TXT record for each range in load order; in version 2, ROM, and a SEG
+// A TXT record for each range in load order; ROM, and a SEG
 // record for each further segment with its TXT records; then SEC, SYM, LIN and
 // END. docs/formats.md gives the fields.
 #include "fanfold/Image/ProgramFile.h"
@@ -118,7 +118,8 @@ void readText(ByteReader &in, Image &image) {
 }
 
 /// Returns whether the record's type is known.
-bool readFields(Record &record, bool hasSegments, Image &image) {
+bool readFields(Record &record, unsigned version, Image &image) {
+  bool hasSegments = version >= 2;
   ByteReader &in = record.fields;
   auto checked = [&](SegmentId segment) {
     if (segment >= image.segments.size())
@@ -142,9 +143,11 @@ bool readFields(Record &record, bool hasSegments, Image &image) {
     while (!in.atEnd())
       image.symbols.push_back(withSegment(readSymbol(in)));
   } else if (record.type == "LIN") {
-    image.lines = readLineTable(in);
+    image.lines = readLineTable(in, version >= 3 ? 2 : 1);
     for (const LineEntry &entry : image.lines.entries)
       checked(entry.segment);
+    for (const LocalLabel &label : image.lines.labels)
+      checked(label.segment);
   } else if (record.type == "END") {
     image.transfer = in.word();
     if (!in.atEnd())
@@ -160,33 +163,21 @@ bool readFields(Record &record, bool hasSegments, Image &image) {
 bool isProgramFile(ByteView data) { return programFormat.matches(data); }
 
 bool needsBinding(ByteView data) {
-  Bytes header;
-  programFormat.writeHeader(header);
-  llvm::StringRef text = llvm::toStringRef(data);
-  return text.consume_front(llvm::toStringRef(header)) &&
-         text.starts_with(auxiliaryRecord);
-}
-
-const FileFormat &programFormatOf(ByteView data) {
-  Bytes header;
-  programFormat.writeHeader(header);
-  return data.take_front(header.size()) == ByteView(header)
-             ? programFormat
-             : segmentedProgramFormat;
+  return isProgramFile(data) && llvm::toStringRef(data)
+                                    .substr(programFormat.headerSize())
+                                    .starts_with(auxiliaryRecord);
 }
 
 Bytes writeProgramFile(const Image &image) {
-  bool hasSegments = image.rom || image.segments.size() > 1;
   Bytes file;
-  (hasSegments ? segmentedProgramFormat : programFormat).writeHeader(file);
+  programFormat.writeHeader(file);
   writeRanges(file, image.ranges);
   writeSegments(file, image);
   auto writeList = [&](llvm::StringRef type, const auto &items, auto write) {
     appendRecord(file, type, [&](ByteWriter &out) {
       for (const auto &item : items) {
         write(out, item);
-        if (hasSegments)
-          out.number(item.segment);
+        out.number(item.segment);
       }
     });
   };
@@ -210,12 +201,11 @@ std::optional<Image> readProgramFile(const InputFile &file,
     return std::nullopt;
   }
   RecordReader reader(file, diags);
-  const FileFormat &format = programFormatOf(file.bytes());
-  if (!reader.readHeader(format))
+  if (!reader.readHeader(programFormat))
     return std::nullopt;
   Image image;
   while (std::optional<Record> record = reader.next()) {
-    if (readFields(*record, format.version > 1, image)
+    if (readFields(*record, reader.version, image)
             ? !reader.finish(*record)
             : !reader.unknownType(*record))
       break;

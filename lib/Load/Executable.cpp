@@ -68,8 +68,8 @@ std::optional<Executable> readModules(RecordReader &reader,
 
 /// Passes over the image. Nothing if the file is damaged, which is reported, or
 /// if it ends with the image.
-std::optional<Record> findHeader(RecordReader &reader, const InputFile &file) {
-  if (!reader.readHeader(programFormatOf(file.bytes())))
+std::optional<Record> findHeader(RecordReader &reader) {
+  if (!reader.readHeader(programFormat))
     return std::nullopt;
   while (std::optional<Record> record = reader.next()) {
     if (record->type == auxiliaryRecord)
@@ -94,7 +94,7 @@ bool hasModules(const InputFile &file) {
   Diagnostics ignored(llvm::nulls());
   RecordReader reader(file, ignored);
   return needsBinding(file.bytes()) ||
-         (isProgramFile(file.bytes()) && findHeader(reader, file));
+         (isProgramFile(file.bytes()) && findHeader(reader));
 }
 
 Bytes writeExecutable(const Executable &executable, const Image *image) {
@@ -127,7 +127,7 @@ std::optional<Executable> readProgram(const InputFile &file,
   }
   RecordReader reader(file, diags);
   unsigned errors = diags.errorCount();
-  std::optional<Record> record = findHeader(reader, file);
+  std::optional<Record> record = findHeader(reader);
   if (!record) {
     if (diags.errorCount() == errors)
       diags.error(inFile(file.name),

@@ -48,7 +48,7 @@ void merge(Image &whole, Image part, const Unit &unit) {
   for (ImageSymbol &symbol : part.symbols)
     if (!symbol.global || unit.layout.gest.findGlobal(symbol.name)->owner)
       whole.symbols.push_back(std::move(symbol));
-  whole.lines.append(part.lines, [](LineEntry &) { return true; });
+  whole.lines.append(part.lines, [](auto &...) { return true; });
 }
 
 Image relocateUnits(const Units &units, Diagnostics &diags) {

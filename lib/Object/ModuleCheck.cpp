@@ -26,6 +26,9 @@ Flaw ModuleCheck::esdAndLines() const {
   for (const LineEntry &entry : module.lines.entries)
     if (Flaw flaw = segment(entry.segment))
       return "the line table: " + *flaw;
+  for (const LocalLabel &label : module.lines.labels)
+    if (Flaw flaw = segment(label.segment))
+      return "local label " + label.name + ": " + *flaw;
   return std::nullopt;
 }
 

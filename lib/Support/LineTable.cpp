@@ -1,8 +1,26 @@
 #include "fanfold/Support/LineTable.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/xxhash.h"
 
 namespace fanfold {
+
+std::uint32_t hashSource(llvm::StringRef text) {
+  return std::max(static_cast<std::uint32_t>(llvm::xxHash64(text)), 1U);
+}
+
+bool LineTable::hasChanged(std::uint32_t file, llvm::StringRef text) const {
+  return file < hashes.size() && hashes[file] != 0 &&
+         hashes[file] != hashSource(text);
+}
+
+const LocalLabel *LineTable::findLabel(llvm::StringRef name,
+                                       const LineEntry &entry) const {
+  auto found = llvm::find_if(labels, [&](const LocalLabel &label) {
+    return label.block == entry.block && name.equals_insensitive(label.name);
+  });
+  return found == labels.end() ? nullptr : &*found;
+}
 
 const LineEntry *LineTable::find(Word address, std::uint32_t segment) const {
   for (const LineEntry &entry : llvm::reverse(entries))
@@ -37,10 +55,14 @@ bool LineTable::contains(SourceLine source) const {
          source.expansion <= expansions.size();
 }
 
-void LineTable::append(const LineTable &module,
-                       llvm::function_ref<bool(LineEntry &)> place) {
+void LineTable::append(
+    const LineTable &module,
+    llvm::function_ref<bool(std::uint32_t &, Word &)> place) {
   auto fileBase = static_cast<std::uint32_t>(files.size());
   auto expansionBase = static_cast<std::uint32_t>(expansions.size());
+  std::uint32_t blockBase =
+      1 + std::max(entries.empty() ? 0 : entries.back().block,
+                   labels.empty() ? 0 : labels.back().block);
   auto renumber = [&](SourceLine source) {
     source.file += fileBase;
     if (source.expansion != 0)
@@ -48,12 +70,20 @@ void LineTable::append(const LineTable &module,
     return source;
   };
   llvm::append_range(files, module.files);
+  llvm::append_range(hashes, module.hashes);
+  hashes.resize(files.size());
   for (const MacroExpansion &expansion : module.expansions)
     expansions.push_back({expansion.macro, renumber(expansion.call)});
   for (LineEntry entry : module.entries) {
     entry.source = renumber(entry.source);
-    if (place(entry))
+    entry.block += blockBase;
+    if (place(entry.segment, entry.address))
       entries.push_back(entry);
+  }
+  for (LocalLabel label : module.labels) {
+    label.block += blockBase;
+    if (place(label.segment, label.address))
+      labels.push_back(std::move(label));
   }
 }
 
@@ -80,12 +110,23 @@ void writeLineTable(ByteWriter &out, const LineTable &table) {
   for (const LineEntry &entry : table.entries) {
     out.number(entry.segment);
     out.word(entry.address);
-    out.number(entry.size * 2U + entry.isCode);
+    out.number(entry.size * 4U + entry.isWords * 2U + entry.isCode);
     writeSourceLine(out, entry.source);
+    out.number(entry.block);
   }
+  out.number(table.labels.size());
+  for (const LocalLabel &label : table.labels) {
+    out.string(label.name);
+    out.number(label.block);
+    out.number(label.segment);
+    out.word(label.address);
+  }
+  out.number(table.hashes.size());
+  for (std::uint32_t hash : table.hashes)
+    out.number(hash);
 }
 
-LineTable readLineTable(ByteReader &in) {
+LineTable readLineTable(ByteReader &in, unsigned version) {
   LineTable table;
   // Checking against the table so far also rules out a cycle of expansions.
   auto readKnownLine = [&] {
@@ -99,12 +140,23 @@ LineTable readLineTable(ByteReader &in) {
   for (std::uint32_t n = in.count(); n != 0 && !in.failed(); --n)
     table.expansions.push_back({in.string().str(), readKnownLine()});
   for (std::uint32_t n = in.count(); n != 0 && !in.failed(); --n) {
-    std::uint32_t segment = in.number();
-    Word address = in.word();
+    LineEntry entry{in.number(), in.word(), 0, {}};
     std::uint32_t sizeAndKind = in.number();
-    table.entries.push_back({segment, address,
-                             static_cast<Word>(sizeAndKind / 2),
-                             readKnownLine(), sizeAndKind % 2 != 0});
+    entry.size = static_cast<Word>(sizeAndKind / (version == 1 ? 2 : 4));
+    entry.isCode = (sizeAndKind & 1) != 0;
+    entry.source = readKnownLine();
+    if (version != 1) {
+      entry.isWords = (sizeAndKind & 2) != 0;
+      entry.block = in.number();
+    }
+    table.entries.push_back(entry);
+  }
+  if (version != 1) {
+    for (std::uint32_t n = in.count(); n != 0 && !in.failed(); --n)
+      table.labels.push_back(
+          {in.string().str(), in.number(), in.number(), in.word()});
+    for (std::uint32_t n = in.count(); n != 0 && !in.failed(); --n)
+      table.hashes.push_back(in.number());
   }
   return in.failed() ? LineTable{} : table;
 }

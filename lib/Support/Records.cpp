@@ -42,13 +42,13 @@ bool RecordReader::readHeader(const FileFormat &format) {
   beginRecord();
   if (!format.matches(in.bytes(1 + format.magic.size())))
     return error("expected the header of a Fanfold " + format.noun);
-  unsigned version = in.byte();
+  version = in.byte();
   if (!endRecord())
     return false;
-  if (version == format.version)
+  if (version != 0 && version <= format.version)
     return true;
   return error("the " + format.noun + " is in version " + llvm::Twine(version) +
-               " of its format, but this Fanfold reads version " +
+               " of its format, but this Fanfold reads up to version " +
                llvm::Twine(unsigned{format.version}) +
                "; build it again, or use the Fanfold that wrote it");
 }

@@ -9,16 +9,11 @@
 
 namespace fanfold {
 
-/// Version 2 adds segments and the ROM. A program without them is written in
-/// version 1, which every release reads.
-constexpr FileFormat programFormat{"FFPROG", 1, "program file"};
-constexpr FileFormat segmentedProgramFormat{"FFPROG", 2, "program file"};
+constexpr FileFormat programFormat{"FFPROG", 3, "program file"};
 /// Begins the loader's part.
 constexpr llvm::StringLiteral auxiliaryRecord = "AUX";
 
 bool isProgramFile(ByteView data);
-/// For RecordReader::readHeader: the version that the file has, or the latest.
-const FileFormat &programFormatOf(ByteView data);
 /// Whether it is a program file without an image.
 bool needsBinding(ByteView data);
 Bytes writeProgramFile(const Image &image);

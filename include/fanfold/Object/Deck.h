@@ -8,7 +8,7 @@
 
 namespace fanfold {
 
-constexpr FileFormat deckFormat{"FFDECK", 1, "deck"};
+constexpr FileFormat deckFormat{"FFDECK", 2, "deck"};
 
 void appendDeck(Bytes &deck, const Module &module);
 

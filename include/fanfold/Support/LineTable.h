@@ -1,5 +1,6 @@
 // Which source line made which bytes. The assembler writes the table, the
 // linker relocates it, and messages, fault reports and the debugger read it.
+// For code that was compiled with -g, the lines are those of the C source.
 #pragma once
 
 #include "fanfold/Support/ByteStream.h"
@@ -34,15 +35,44 @@ struct LineEntry {
   Word address = 0; ///< Offset in the SD's segment, or final address.
   Word size = 0;
   SourceLine source;
-  bool isCode = false; ///< An instruction, rather than data.
+  bool isCode = false;  ///< An instruction, rather than data.
+  bool isWords = false; ///< Data that must lie at an even address, as .WORD's.
+  /// The local symbol block that the statement lies in. The numbers mean
+  /// nothing else, and never decrease from one entry to the next.
+  std::uint32_t block = 0;
 
   bool operator==(const LineEntry &) const = default;
 };
+
+/// A label such as 10$, which is known only inside its local symbol block.
+struct LocalLabel {
+  std::string name;
+  std::uint32_t block = 0;
+  /// Both are as in a LineEntry.
+  std::uint32_t segment = 0;
+  Word address = 0;
+
+  bool operator==(const LocalLabel &) const = default;
+};
+
+/// Tells one version of a source from another. `text` is as readSourceText
+/// gives it, so that line ends make no difference. The result is never 0.
+std::uint32_t hashSource(llvm::StringRef text);
 
 struct LineTable {
   std::vector<std::string> files;
   std::vector<MacroExpansion> expansions;
   std::vector<LineEntry> entries;
+  std::vector<LocalLabel> labels{}; ///< In the order of their blocks.
+  /// The hashSource of each file. One that is 0, or left off, is not known.
+  std::vector<std::uint32_t> hashes{};
+
+  /// Whether a file is known to have had another text when it was assembled.
+  bool hasChanged(std::uint32_t file, llvm::StringRef text) const;
+
+  /// The label that `name` means in the statement that made `entry`, or null.
+  const LocalLabel *findLabel(llvm::StringRef name,
+                              const LineEntry &entry) const;
 
   /// The last entry that covers the byte, or null. Takes linear time.
   const LineEntry *find(Word address, std::uint32_t segment = 0) const;
@@ -58,10 +88,11 @@ struct LineTable {
   /// Whether `source` is unknown or refers only to what this table has.
   bool contains(SourceLine source) const;
 
-  /// Adds a module's table. `place` gives each entry its final segment and
-  /// address, or drops it by returning false.
-  void append(const LineTable &module,
-              llvm::function_ref<bool(LineEntry &)> place);
+  /// Adds a module's table. `place` gives each entry and label its final
+  /// segment and address, or drops it by returning false.
+  void
+  append(const LineTable &module,
+         llvm::function_ref<bool(std::uint32_t &segment, Word &address)> place);
 
   bool operator==(const LineTable &) const = default;
 };
@@ -70,7 +101,8 @@ void writeSourceLine(ByteWriter &out, SourceLine source);
 SourceLine readSourceLine(ByteReader &in);
 
 void writeLineTable(ByteWriter &out, const LineTable &table);
-/// Fails `in` unless every file and expansion that is referred to exists.
-LineTable readLineTable(ByteReader &in);
+/// Fails `in` unless every file and expansion that is referred to exists. The
+/// table is in `version` 1 or 2 of its format; the writer's is 2.
+LineTable readLineTable(ByteReader &in, unsigned version = 2);
 
 } // namespace fanfold

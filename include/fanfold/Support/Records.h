@@ -12,11 +12,12 @@ namespace fanfold {
 
 struct FileFormat {
   llvm::StringLiteral magic; ///< Six letters.
-  Byte version;
+  Byte version; ///< The one that is written. All from 1 up to it are read.
   llvm::StringLiteral noun; ///< For messages: "deck".
 
   /// Whether `data` starts as this format does, in any version.
   bool matches(ByteView data) const;
+  std::size_t headerSize() const { return magic.size() + 2; }
   void writeHeader(Bytes &out) const;
 };
 
@@ -64,6 +65,8 @@ public:
   bool error(const llvm::Twine &message);
 
   ByteReader in;
+  /// The version in the header that was read last.
+  unsigned version = 0;
   /// The record that `error` blames.
   Position position;
 

@@ -47,11 +47,11 @@ void describeModule(const CopiedModule &copy, Image &image) {
            static_cast<Word>(copy.addressOf(local.segment) + local.value),
            copy.module.name, false, copy.holdsText(local.segment),
            segmentOf(local.segment)});
-  image.lines.append(copy.module.lines, [&](LineEntry &line) {
-    if (!copy.holdsText(line.segment))
+  image.lines.append(copy.module.lines, [&](std::uint32_t &id, Word &address) {
+    if (!copy.holdsText(id))
       return false;
-    line.address += copy.addressOf(line.segment);
-    line.segment = segmentOf(line.segment);
+    address += copy.addressOf(id);
+    id = segmentOf(id);
     return true;
   });
 }

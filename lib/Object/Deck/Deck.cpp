@@ -119,9 +119,10 @@ bool readDictionaries(RecordReader &reader, Module &module) {
                       module.name = in.string();
                       module.ident = in.string();
                     }) &&
-         readRecord(
-             reader, "LIN",
-             [&](ByteReader &in) { module.lines = readLineTable(in); }) &&
+         readRecord(reader, "LIN",
+                    [&](ByteReader &in) {
+                      module.lines = readLineTable(in, reader.version);
+                    }) &&
          readRecord(reader, "ESD", [&](ByteReader &in) {
            while (!in.atEnd())
              module.esd.push_back(readEsdEntry(in));

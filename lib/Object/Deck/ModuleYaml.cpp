@@ -62,6 +62,7 @@ LLVM_YAML_IS_SEQUENCE_VECTOR(fanfold::Assertion)
 LLVM_YAML_IS_SEQUENCE_VECTOR(fanfold::LocalSymbol)
 LLVM_YAML_IS_SEQUENCE_VECTOR(fanfold::MacroExpansion)
 LLVM_YAML_IS_SEQUENCE_VECTOR(fanfold::LineEntry)
+LLVM_YAML_IS_SEQUENCE_VECTOR(fanfold::LocalLabel)
 
 namespace llvm::yaml {
 
@@ -280,6 +281,18 @@ template <> struct MappingTraits<LineEntry> {
     mapOctal(io, "size", entry.size);
     MappingTraits<SourceLine>::mapping(io, entry.source);
     io.mapOptional("code", entry.isCode, false);
+    io.mapOptional("words", entry.isWords, false);
+    io.mapOptional("block", entry.block, 0U);
+  }
+};
+
+template <> struct MappingTraits<LocalLabel> {
+  static constexpr bool flow = true;
+  static void mapping(IO &io, LocalLabel &label) {
+    io.mapRequired("name", label.name);
+    io.mapOptional("block", label.block, 0U);
+    io.mapRequired("id", label.segment);
+    mapOctal(io, "offset", label.address);
   }
 };
 
@@ -288,6 +301,8 @@ template <> struct MappingTraits<LineTable> {
     io.mapOptional("files", table.files);
     io.mapOptional("expansions", table.expansions);
     io.mapOptional("entries", table.entries);
+    io.mapOptional("labels", table.labels);
+    io.mapOptional("hashes", table.hashes);
   }
   static std::string validate(IO &, LineTable &table) {
     bool known = all_of(table.entries, [&](const LineEntry &entry) {
@@ -304,11 +319,11 @@ template <> struct MappingTraits<LineTable> {
 
 template <> struct MappingTraits<fanfold::Module> {
   static void mapping(IO &io, fanfold::Module &module) {
-    constexpr unsigned version = 1;
+    constexpr unsigned version = 2;
     unsigned given = version;
     io.mapOptional("version", given);
-    if (given != version)
-      io.setError("this Fanfold reads version 1 of modules in YAML");
+    if (given == 0 || given > version)
+      io.setError("this Fanfold reads versions 1 and 2 of modules in YAML");
     io.mapOptional("module", module.name);
     io.mapOptional("ident", module.ident, std::string());
     io.mapOptional("esd", module.esd);
