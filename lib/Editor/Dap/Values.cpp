@@ -12,7 +12,7 @@ namespace fanfold::dap {
 namespace {
 
 using Kind = Storage::Kind;
-using Layout = Storage::Layout;
+using Layout = DataLayout;
 
 constexpr unsigned elementsShown = 4;
 constexpr unsigned charactersShown = 80;

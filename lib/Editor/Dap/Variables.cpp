@@ -8,7 +8,7 @@ namespace fanfold::dap {
 namespace {
 
 using Kind = Storage::Kind;
-using Layout = Storage::Layout;
+using Layout = DataLayout;
 
 bool wantsHex(const Object &arguments) {
   const Object *format = arguments.getObject("format");
@@ -33,42 +33,6 @@ Storage elementOf(Storage array, unsigned index) {
   if (array.layout == Layout::Text)
     array.layout = Layout::Bytes;
   return array;
-}
-
-/// The line that defines a label says how its data is laid out.
-Layout layoutAt(const Program &program, ProgramAddress place) {
-  const LineEntry *entry = program.entryAt(place);
-  Location at = entry ? program.location(entry->source) : Location();
-  llvm::StringRef statement =
-      llvm::StringRef(at.text).substr(std::max(at.column, 1U) - 1);
-  if (statement.starts_with_insensitive(".ASCI"))
-    return Layout::Text;
-  return place.address % 2 != 0 || statement.starts_with_insensitive(".BYTE") ||
-                 statement.starts_with_insensitive(".BLKB")
-             ? Layout::Bytes
-             : Layout::Words;
-}
-
-/// A label's data goes on to the next label, instruction or end of a section.
-Storage storageOf(const Program &program, const ImageSymbol &symbol) {
-  ProgramAddress place = program.placeOf(symbol);
-  std::uint32_t end = symbol.value + 2U;
-  for (const ImageSection &section : program.image().sections)
-    if (!section.absolute && section.segment == symbol.segment &&
-        AddressRange{section.address, section.size}.contains(symbol.value))
-      end = section.address + section.size;
-  const ImageSymbol *label = program.labelBefore(place);
-  Word bytes = 1;
-  for (ProgramAddress next(place.address + 1, place.segment);
-       symbol.value + bytes < static_cast<int>(end) && next.address != 0 &&
-       program.labelBefore(next) == label &&
-       (next.address % 2 != 0 || !program.isCode(next));
-       ++next.address)
-    ++bytes;
-  Layout layout = bytes == 1 ? Layout::Bytes : layoutAt(program, place);
-  if (layout == Layout::Words)
-    bytes &= ~1;
-  return {Kind::Memory, symbol.value, 0, bytes, place.segment, layout};
 }
 
 } // namespace
@@ -113,20 +77,13 @@ void Variables::addRegisters() {
   add(scope, "FPS", Storage{Kind::FloatStatus});
 }
 
-/// A name that several modules use gets the module's after it.
 void Variables::addSymbols() {
-  std::multimap<llvm::StringRef, const ImageSymbol *> data;
-  for (const ImageSymbol &symbol : program.image().symbols) {
-    ProgramAddress place = program.placeOf(symbol);
-    if (symbol.isLabel && !program.isCode(place) && !program.isSupplied(place))
-      data.emplace(symbol.name, &symbol);
-  }
   std::size_t scope = add(0, "Symbols");
-  for (auto [name, symbol] : data)
-    symbolNodes[symbol] = add(
-        scope,
-        name.str() + (data.count(name) > 1 ? " (" + symbol->module + ")" : ""),
-        storageOf(program, *symbol));
+  for (const Variable &variable : findVariables(program))
+    symbolNodes[variable.symbol] =
+        add(scope, variable.name,
+            Storage{Kind::Memory, variable.place.address, 0, variable.bytes,
+                    variable.place.segment, variable.layout});
 }
 
 void Variables::addDevices() {

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "Target.h"
+#include "fanfold/Debug/Variables.h"
 
 namespace fanfold::dap {
 
@@ -24,12 +25,7 @@ struct Storage {
   Word mask = 0;
   Word bytes = 2;
   SegmentId segment = ProgramAddress::resident;
-  /// Of memory: how a .BYTE, an .ASCII or anything else lays it out.
-  enum class Layout : std::uint8_t {
-    Words,
-    Bytes,
-    Text
-  } layout = Layout::Words;
+  DataLayout layout = DataLayout::Words; ///< Of memory.
 };
 
 class Variables {
