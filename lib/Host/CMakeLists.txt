@@ -14,4 +14,4 @@ fanfold_part(HostSimulate SOURCES Options/Simulate.cpp Options/Debug.cpp Termina
              USES HostModel HostLink DriverSimulate)
 # libedit edits the debugger's lines.
 target_link_libraries(FanfoldHostSimulate PRIVATE FanfoldEdit)
-fanfold_part(HostRun SOURCES Options/RunCommand.cpp Options/ProjectFile.cpp USES HostBuild HostSimulate)
+fanfold_part(HostRun SOURCES Project/*.cpp USES HostBuild HostSimulate)

@@ -65,17 +65,33 @@ std::string CommandLine::Option::spelling() const {
 void CommandLine::option(llvm::StringRef names, OptionValue takes,
                          llvm::StringRef help, Handler handler) {
   auto [longName, shortName] = names.split(',');
-  options.push_back({longName.str(), shortName.str(), takes.name.str(),
-                     takes.kind, help.str(), currentGroup, std::move(handler)});
+  options.push_back({longName.str(), shortName.str(), takes, help.str(),
+                     currentGroup, std::move(handler)});
 }
 
-void CommandLine::abridge(llvm::ArrayRef<llvm::StringRef> titles,
-                          llvm::StringRef tool) {
-  for (Option &option : options)
-    if (llvm::is_contained(titles, option.group)) {
+void CommandLine::abridge(llvm::StringRef tool,
+                          llvm::function_ref<void()> add) {
+  std::size_t first = options.size();
+  std::string outerGroup = currentGroup;
+  add();
+  currentGroup = outerGroup;
+  for (Option &option : llvm::drop_begin(options, first))
+    if (option.group != "Messages") {
       option.group = "As in " + tool.str();
       option.isAbridged = true;
     }
+}
+
+void CommandLine::lead(llvm::ArrayRef<llvm::StringRef> names) {
+  auto next = options.begin();
+  for (llvm::StringRef name : names) {
+    auto found = std::ranges::find(options, name.str(), &Option::longName);
+    if (found == options.end())
+      continue;
+    found->group = "Common options";
+    found->isAbridged = false;
+    std::rotate(next++, found, found + 1);
+  }
 }
 
 void CommandLine::flag(llvm::StringRef names, bool &target,
@@ -147,7 +163,7 @@ Complaint CommandLine::split(llvm::ArrayRef<std::string> arguments,
     std::string names = option.longName;
     if (!option.shortName.empty())
       names += "," + option.shortName;
-    if (option.valueName.empty())
+    if (option.takes.name.empty())
       known.add_options()(names.c_str(), "");
     else
       known.add_options()(names.c_str(), po::value<std::string>(), "");
@@ -158,7 +174,7 @@ Complaint CommandLine::split(llvm::ArrayRef<std::string> arguments,
   // Boost has its own ideas of which values may begin with a dash.
   auto takeNext = [this](std::vector<std::string> &rest) {
     const Option *option = find(rest.front());
-    if (!option || option->valueName.empty())
+    if (!option || option->takes.name.empty())
       return takeOperands(rest);
     if (Complaint complaint = checkValueFollows(*option, rest))
       throw po::error(*complaint);
@@ -219,11 +235,12 @@ const CommandLine::Option *CommandLine::find(llvm::StringRef spelling) const {
 Complaint
 CommandLine::checkValueFollows(const Option &option,
                                llvm::ArrayRef<std::string> rest) const {
-  std::string need = rest[0] + " needs a value (" + option.valueName + ")";
+  std::string need =
+      rest[0] + " needs a value (" + option.takes.name.str() + ")";
   if (rest.size() == 1)
     return need;
   llvm::StringRef next = rest[1];
-  if (option.valueKind == OptionValue::Kind::Text ||
+  if (option.takes.kind == OptionValue::Kind::Text ||
       (!next.starts_with("--") && !find(next.take_front(2))))
     return std::nullopt;
   return need + ", but the option " + next.str() +
@@ -238,10 +255,9 @@ const CommandLine::Option *CommandLine::findKey(llvm::StringRef key) const {
   return option == options.end() ? nullptr : &*option;
 }
 
-std::optional<OptionValue::Kind>
-CommandLine::valueKindOf(llvm::StringRef key) const {
+std::optional<OptionValue> CommandLine::valueOf(llvm::StringRef key) const {
   const Option *option = findKey(key);
-  return option ? std::optional(option->valueKind) : std::nullopt;
+  return option ? std::optional(option->takes) : std::nullopt;
 }
 
 Complaint CommandLine::apply(llvm::StringRef key, llvm::StringRef value) const {
@@ -265,7 +281,7 @@ std::string CommandLine::unknownOption(llvm::StringRef argument) const {
 void CommandLine::printOptions(llvm::raw_ostream &out) const {
   std::vector<llvm::StringRef> groups;
   for (const Option &option : options)
-    if (!llvm::is_contained(groups, option.group))
+    if (!option.help.empty() && !llvm::is_contained(groups, option.group))
       groups.emplace_back(option.group);
   if (std::erase(groups, "Messages") != 0)
     groups.emplace_back("Messages");
@@ -278,7 +294,7 @@ void CommandLine::printGroup(llvm::StringRef group,
   out << '\n' << group << ":\n";
   std::vector<std::string> abridged;
   for (const Option &option : options) {
-    if (option.group != group)
+    if (option.group != group || option.help.empty())
       continue;
     std::string head = option.spelling();
     if (!option.shortName.empty() && !option.longName.empty())
@@ -287,8 +303,8 @@ void CommandLine::printGroup(llvm::StringRef group,
       abridged.push_back(head);
       continue;
     }
-    if (!option.valueName.empty())
-      head += " " + option.valueName;
+    if (!option.takes.name.empty())
+      head += " " + option.takes.name.str();
     printWrapped(out << "  " << head, 2 + head.size(), helpColumn, option.help);
   }
   if (!abridged.empty())

@@ -61,6 +61,14 @@ std::string HostFiles::runtimeDirectory() const {
   return path.str().str();
 }
 
+std::vector<std::string> HostFiles::inputNames() const {
+  std::set<std::string> names;
+  for (const auto &[id, name] : state->inputs.names)
+    names.insert(name);
+  names.erase("-");
+  return {names.begin(), names.end()};
+}
+
 Files::Buffer HostFiles::load(llvm::StringRef path) {
   if (path != "-")
     return Files::load(path);

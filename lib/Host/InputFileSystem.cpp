@@ -60,6 +60,7 @@ InputFileSystem::openFileForRead(const llvm::Twine &path) {
   llvm::ErrorOr<std::unique_ptr<OpenInput>> file = OpenInput::open(path);
   if (!file)
     return file.getError();
+  std::lock_guard lock(namesMutex);
   names.emplace((*file)->found.getUniqueID(), (*file)->path);
   return std::move(*file);
 }

@@ -5,6 +5,7 @@
 #include "llvm/Support/VirtualFileSystem.h"
 
 #include <map>
+#include <mutex>
 
 namespace fanfold {
 
@@ -47,6 +48,10 @@ public:
 
   /// The name by which each input was first given.
   std::map<llvm::sys::fs::UniqueID, std::string> names;
+
+private:
+  /// Modules are assembled on several threads, which open what they include.
+  std::mutex namesMutex;
 };
 
 } // namespace fanfold

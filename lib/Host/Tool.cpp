@@ -4,8 +4,10 @@
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Format.h"
+#include "llvm/Support/ThreadPool.h"
 #include "llvm/Support/raw_ostream.h"
 
+#include <atomic>
 #include <csignal>
 #include <fcntl.h>
 #include <unistd.h>
@@ -43,6 +45,23 @@ void reserveStandardStreams() {
       open("/dev/null", descriptor == STDIN_FILENO ? O_WRONLY : O_RDONLY);
 }
 
+/// The threads have ended on return, so none can take a signal that a simulated
+/// run is waiting for.
+void runOnAllCores(std::size_t count, Environment::Task task) {
+  std::atomic<std::size_t> next = 0;
+  auto work = [&] {
+    for (std::size_t index = next++; index < count; index = next++)
+      task(index);
+  };
+  if (count < 2)
+    return work();
+  llvm::DefaultThreadPool pool;
+  for (std::size_t i = 1;
+       i < std::min<std::size_t>(count, pool.getMaxConcurrency()); ++i)
+    pool.async(work);
+  work();
+}
+
 llvm::StringRef programName(const ToolHelp &help) {
   return help.name.split(' ').first;
 }
@@ -50,8 +69,9 @@ llvm::StringRef programName(const ToolHelp &help) {
 } // namespace
 
 Tool::Tool(const ToolHelp &help, int argc, char **argv)
-    : diags(llvm::errs(), programName(help)), env{files, diags, llvm::outs()},
-      help(help), arguments(argv + std::min(argc, 1), argv + argc) {
+    : diags(llvm::errs(), programName(help)),
+      env{files, diags, llvm::outs(), runOnAllCores}, help(help),
+      arguments(argv + std::min(argc, 1), argv + argc) {
   reserveStandardStreams();
   // A closed pipe or a file size limit then fails the write, which is reported
   // like any other, instead of killing the run.

@@ -15,7 +15,9 @@ extern "C" int LLVMFuzzerTestOneInput(const Byte *data, std::size_t size) {
   LanguageServer server(
       {[](const llvm::json::Value &message) { frameMessage(message); },
        llvm::makeIntrusiveRefCnt<llvm::vfs::InMemoryFileSystem>(), "/runtime",
-       [](const InputFile &, Diagnostics &) { return BuildSettings(); }});
+       [](const InputFile &, Diagnostics &) {
+         return std::vector<BuildSettings>(1);
+       }});
   auto document = [&] {
     return Object{{"uri", "file:///demo/main.mac"}, {"text", toUtf8(text)}};
   };

@@ -1,1 +1,7 @@
-fanfold_tool(fanfold SOURCES Build.cpp Dap.cpp Lsp.cpp Run.cpp USES HostRun HostEditor EditorDap EditorLsp)
+fanfold_tool(fanfold SOURCES Build.cpp Dap.cpp Lsp.cpp New.cpp Run.cpp USES HostRun HostEditor EditorDap EditorLsp)
+
+file(GLOB project CONFIGURE_DEPENDS new/*)
+foreach(file IN LISTS project)
+  get_filename_component(name ${file} NAME)
+  configure_file(${file} ${PROJECT_BINARY_DIR}/share/fanfold/new/${name} COPYONLY)
+endforeach()

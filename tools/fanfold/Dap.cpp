@@ -29,7 +29,7 @@ Complaint prepare(RunCommand &command, Environment &env,
       return "cannot work in " + request.cwd + ": " + error.message();
   CommandLine options(env.diags.options);
   command.addOptions(options);
-  acceptProjects(options, env.files.fileSystem());
+  acceptProjects(options, env.files.fileSystem(), command.building);
   std::vector<std::string> arguments = request.args;
   std::vector<CommandLine::Argument> given;
   if (Complaint complaint = options.split(arguments, given))

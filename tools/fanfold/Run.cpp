@@ -27,8 +27,9 @@ int runMain(int argc, char **argv) {
   Tool tool(help, argc, argv);
   RunCommand command;
   command.addOptions(tool.options);
-  tool.options.abridge({"Machine"}, "ff-sim");
-  acceptProjects(tool.options, tool.files.fileSystem());
+  acceptProjects(tool.options, tool.files.fileSystem(), command.building);
+  tool.options.lead({"model", "dialect", "define", "include-dir", "map",
+                     "debug", "check", "dir", "max-instructions", "target"});
   if (std::optional<int> status = tool.parse())
     return *status;
   if (tool.operands.empty())

@@ -33,8 +33,8 @@ void addOptions(CommandLine &options, LinkSettings &link,
                 "refuse a program that passes this much memory, and warn if "
                 "its tape would overwrite the loader at the top of it");
   addLinkOptions(options, link);
-  addRomFileOptions(options, output);
-  options.abridge({"ROMs"}, "ff-tape convert");
+  options.abridge("ff-tape convert",
+                  [&] { addRomFileOptions(options, output); });
 }
 
 } // namespace

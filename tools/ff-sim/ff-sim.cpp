@@ -37,13 +37,12 @@ int main(int argc, char **argv) {
       "FILE's bytes as ROM, started if there is no tape",
       [&](llvm::StringRef text) { return addRomFile(text, settings); });
   addRunOptions(tool.options, settings);
-  tool.options.group("Input");
-  addInputFormatOptions(tool.options, input);
-  tool.options.abridge({"Input"}, "ff-tape list");
-  tool.options.group("Binding");
-  addLibraryOption(tool.options, load);
-  addModeOption(tool.options, load);
-  tool.options.abridge({"Binding"}, "ff-load");
+  tool.options.abridge("ff-tape list",
+                       [&] { addInputFormatOptions(tool.options, input); });
+  tool.options.abridge("ff-load", [&] {
+    addLibraryOption(tool.options, load);
+    addModeOption(tool.options, load);
+  });
   if (std::optional<int> status = tool.parse())
     return *status;
   if (tool.operands.size() > 1)

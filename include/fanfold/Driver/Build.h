@@ -15,32 +15,58 @@ struct BuildSettings {
   AssemblerOptions assembler;
   LinkSettings link;
   LoadSettings load;
+  std::string listing; ///< The file for the listings of all the modules.
+
+  /// Its name in a project file.
+  std::string target;
+  /// The file that it is written to, if it is a library and not a program.
+  std::string libraryName;
+  /// An input that names one of these is made from its sources, in memory.
+  std::vector<BuildSettings> libraries;
+
+  bool isLibrary() const { return !libraryName.empty(); }
 };
+
+bool isLibraryOutput(const OutputSettings &output);
+
+/// All that `fanfold build` does for one target. A complaint is about the
+/// settings themselves.
+Complaint buildFile(Environment &env, const BuildSettings &settings,
+                    const OutputSettings &output);
 
 class Build {
 public:
   Build(Environment &env, BuildSettings settings)
       : env(env), settings(std::move(settings)) {}
 
-  /// False if that or anything before it has failed.
-  bool readInputs();
-  /// `format` is null for a program that is only to be run.
-  Complaint check(const OutputFormat *format = nullptr) const;
-
   /// Gives a source's module in place of the assembler, as from a cache.
   using ModuleSource =
       llvm::function_ref<Module(const InputFile &, const AssemblerOptions &)>;
+
+  /// False if that or anything before it has failed.
+  bool readInputs(ModuleSource modulesFrom = nullptr);
+  /// `format` is null for a program that is only to be run.
+  Complaint check(const OutputFormat *format = nullptr) const;
+
   /// Assembles each source as a module, and reads the objects and libraries.
   std::optional<LinkInputs> assemble(ModuleSource modulesFrom = nullptr);
   /// Links as far as errors allow, leaving to the loader what it would bind.
   Linked tryLink(LinkInputs modules);
   /// Assembles, links, and binds if need be.
-  std::optional<Image> makeImage();
+  std::optional<Image> makeImage(ModuleSource modulesFrom = nullptr);
   /// The same, or a tape that stands alone, for a Simulation.
   std::optional<BootProgram> makeBootProgram();
   void write(OutputSettings output);
+  /// Assembles, and makes an object library of the modules and other inputs.
+  std::optional<Bytes> makeLibrary(ModuleSource modulesFrom = nullptr);
 
 private:
+  /// Reads a file, or makes it if it is one of the project's libraries.
+  std::optional<InputFile> fetch(llvm::StringRef path,
+                                 ModuleSource modulesFrom);
+  /// The module of each file that is a source and has no error.
+  std::vector<std::optional<Module>>
+  assembleAll(llvm::ArrayRef<InputFile> files, ModuleSource modulesFrom);
   bool isLinked() const;
   /// Whether the loader, rather than the linker, is to place the program.
   bool binds() const;
@@ -52,6 +78,7 @@ private:
   BuildSettings settings;
   /// Macro libraries and executable libraries have gone to the settings.
   std::vector<InputFile> inputs;
+  std::deque<Bytes> madeLibraries;
 };
 
 } // namespace fanfold

@@ -51,11 +51,11 @@ void matchSettings(LinkSettings &settings, OutputSettings &output);
 void readLinkInput(Environment &env, const InputFile &file,
                    const LinkSettings &settings, LinkInputs &inputs);
 
-/// Adds the segments of --overlay, after the root. `add` gets each file, and is
-/// to add it to `inputs`.
-void readOverlayInputs(Environment &env, const LinkSettings &settings,
-                       LinkInputs &inputs,
-                       llvm::function_ref<void(const InputFile &)> add);
+/// Adds the segments of --overlay, after the root. `add` gets the index of each
+/// in the settings, and is to add its files to `inputs`.
+void addOverlayInputs(Environment &env, const LinkSettings &settings,
+                      LinkInputs &inputs,
+                      llvm::function_ref<void(std::size_t overlay)> add);
 
 /// Fanfold's own library; nothing if it is not installed.
 std::optional<ObjectLibrary> readRuntimeLibrary(Environment &env);

@@ -12,10 +12,15 @@ constexpr llvm::StringLiteral projectFileName = "fanfold.project";
 std::string pathFrom(llvm::StringRef folder, llvm::StringRef path);
 
 bool hasSourceExtension(llvm::StringRef path);
+bool hasProjectExtension(llvm::StringRef path);
 
-/// The inputs of each program in a folder. Every source is a module, but for
-/// one that has no .END and that another includes. Each module with a start
-/// address begins a program, which the other modules and the libraries join.
+/// Those of these files that a build takes, in the same order. Text with an
+/// .END is a module, and so is any other source that no file includes.
+std::vector<std::string> findInputs(llvm::vfs::FileSystem &files,
+                                    llvm::ArrayRef<std::string> paths);
+
+/// The inputs of each program among a folder's sources and libraries. Each
+/// module with a start address begins a program, which the other inputs join.
 std::vector<std::vector<std::string>> findPrograms(llvm::vfs::FileSystem &files,
                                                    llvm::StringRef folder);
 

@@ -14,7 +14,8 @@ struct LanguageServerHost {
   /// The saved files. The server lays the editor's buffers over them.
   llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> files;
   std::string runtimeDirectory;
-  std::function<BuildSettings(const InputFile &, Diagnostics &)>
+  /// Gives the settings of each target.
+  std::function<std::vector<BuildSettings>(const InputFile &, Diagnostics &)>
       readProjectFile;
 };
 

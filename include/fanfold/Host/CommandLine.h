@@ -16,18 +16,25 @@ struct OptionValue {
     Plain,
     Text, ///< Only this kind can look like an option.
     Path,
+    Output,           ///< A path that is written to.
     PathsAfterEquals, ///< As in "1=a.obj,b.obj".
   };
 
-  constexpr OptionValue(const char *name, Kind kind = Kind::Plain)
-      : name(name), kind(kind) {}
+  constexpr OptionValue(const char *name, Kind kind = Kind::Plain,
+                        const char *writtenWith = "")
+      : name(name), kind(kind), writtenWith(writtenWith) {}
 
   llvm::StringRef name; ///< For the help. It is empty for a flag.
   Kind kind;
+  /// The flag that makes an output of this path.
+  llvm::StringRef writtenWith;
 };
 
 constexpr OptionValue pathValue(const char *name = "FILE") {
   return {name, OptionValue::Kind::Path};
+}
+constexpr OptionValue outputValue(const char *name = "FILE") {
+  return {name, OptionValue::Kind::Output};
 }
 constexpr OptionValue textValue{"TEXT", OptionValue::Kind::Text};
 
@@ -43,10 +50,13 @@ public:
   /// Starts a heading in --help for the options that follow.
   void group(llvm::StringRef title) { currentGroup = title.str(); }
 
-  /// Has --help give only the names of these groups' options, and refer to the
-  /// tool that explains them.
-  void abridge(llvm::ArrayRef<llvm::StringRef> titles, llvm::StringRef tool);
+  /// Has --help give only the names of the options that `add` adds, and refer
+  /// to the tool that explains them.
+  void abridge(llvm::StringRef tool, llvm::function_ref<void()> add);
+  /// Has --help begin with these options, abridged or not.
+  void lead(llvm::ArrayRef<llvm::StringRef> names);
 
+  /// An option with no help is left out of --help.
   void option(llvm::StringRef names, OptionValue takes, llvm::StringRef help,
               Handler handler);
   void flag(llvm::StringRef names, bool &target, llvm::StringRef help);
@@ -120,7 +130,7 @@ public:
                   std::vector<Argument> &result) const;
   Complaint apply(llvm::StringRef key, llvm::StringRef value) const;
   /// Nothing if there is no such option.
-  std::optional<OptionValue::Kind> valueKindOf(llvm::StringRef key) const;
+  std::optional<OptionValue> valueOf(llvm::StringRef key) const;
 
   /// Runs the handlers and collects the operands, or says what is wrong.
   Complaint parse(llvm::ArrayRef<std::string> arguments,
@@ -136,8 +146,7 @@ private:
   struct Option {
     std::string longName;
     std::string shortName;
-    std::string valueName; ///< Empty for a flag.
-    OptionValue::Kind valueKind;
+    OptionValue takes;
     std::string help;
     std::string group;
     Handler handler;

@@ -22,6 +22,9 @@ public:
                                      OutputKind kind) override;
   std::unique_ptr<Folder> openFolder(llvm::StringRef path) override;
 
+  /// Every file that has been read, in order of name.
+  std::vector<std::string> inputNames() const;
+
 private:
   struct State;
 

@@ -3,8 +3,7 @@
 
 #include "fanfold/Driver/Assemble.h"
 
-#include "Depfile.h"
-
+#include "fanfold/Driver/Depfile.h"
 #include "fanfold/Driver/FileKind.h"
 
 #include "fanfold/ISA/Timing.h"

@@ -1,7 +1,7 @@
 // A file's name must stay a name: what make would take for syntax is escaped,
 // and a name that cannot be escaped is refused.
 
-#include "Depfile.h"
+#include "fanfold/Driver/Depfile.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/raw_ostream.h"
@@ -40,12 +40,17 @@ bool canBeEscaped(Environment &env, StringRef path, StringRef name) {
 
 } // namespace
 
-bool writeDepfile(Environment &env, StringRef path, StringRef target,
+bool writeDepfile(Environment &env, StringRef path,
+                  llvm::ArrayRef<std::string> targets,
                   llvm::ArrayRef<std::string> sources,
                   llvm::ArrayRef<std::string> others) {
-  if (!canBeEscaped(env, path, target))
-    return false;
-  std::string rules = escaped(target, true) + ":";
+  std::string rules;
+  for (StringRef target : targets) {
+    if (!canBeEscaped(env, path, target))
+      return false;
+    rules += (rules.empty() ? "" : " ") + escaped(target, true);
+  }
+  rules += ":";
   for (StringRef name : llvm::concat<const std::string>(sources, others)) {
     if (!canBeEscaped(env, path, name))
       return false;

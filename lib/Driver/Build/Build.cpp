@@ -9,9 +9,9 @@
 
 namespace fanfold {
 
-bool Build::readInputs() {
+bool Build::readInputs(ModuleSource modulesFrom) {
   for (const std::string &path : settings.inputs) {
-    std::optional<InputFile> file = env.files.read(path);
+    std::optional<InputFile> file = fetch(path, modulesFrom);
     if (!file)
       continue;
     FileKind kind = identifyFile(*file).kind;
@@ -77,26 +77,6 @@ Complaint Build::check(const OutputFormat *format) const {
   return checkLoadSettings(loadSettings(), format);
 }
 
-std::optional<LinkInputs> Build::assemble(ModuleSource modulesFrom) {
-  settings.assembler.model = settings.model;
-  LinkInputs modules;
-  auto add = [&](const InputFile &file) {
-    if (isLinkInput(identifyFile(file).kind))
-      readLinkInput(env, file, settings.link, modules);
-    else if (modulesFrom)
-      modules.objects.push_back(
-          {modulesFrom(file, settings.assembler), file.name.str()});
-    else if (auto module =
-                 assembleSources(env, file, settings.assembler).module)
-      modules.objects.push_back({std::move(*module), file.name.str()});
-  };
-  llvm::for_each(inputs, add);
-  readOverlayInputs(env, settings.link, modules, add);
-  if (env.diags.hasErrors())
-    return std::nullopt;
-  return modules;
-}
-
 Linked Build::tryLink(LinkInputs modules) {
   return runPasses(env, std::move(modules), settings.link,
                    binds() ? Passes::OneWithImports : Passes::Both);
@@ -112,11 +92,11 @@ LoadSettings Build::loadSettings() const {
   return binding;
 }
 
-std::optional<Image> Build::makeImage() {
+std::optional<Image> Build::makeImage(ModuleSource modulesFrom) {
   if (isLinked())
     return binds() ? bindProgram(env, inputs.front(), loadSettings())
                    : readProgramFile(inputs.front(), env.diags);
-  std::optional<LinkInputs> modules = assemble();
+  std::optional<LinkInputs> modules = assemble(modulesFrom);
   if (!modules)
     return std::nullopt;
   if (!binds())
@@ -169,6 +149,32 @@ std::optional<BootProgram> Build::makeBootProgram() {
   if (!image || env.diags.hasErrors())
     return std::nullopt;
   return bootProgramOf(inputs.front().name, std::move(*image));
+}
+
+bool isLibraryOutput(const OutputSettings &output) {
+  return !output.chosenFormat &&
+         llvm::StringRef(output.path).ends_with_insensitive(".a11");
+}
+
+Complaint buildFile(Environment &env, const BuildSettings &settings,
+                    const OutputSettings &output) {
+  if (settings.assembler.crossReference && settings.listing.empty())
+    return "--cross-reference is part of a listing; add -l FILE";
+  Build build(env, settings);
+  if (isLibraryOutput(output)) {
+    if (std::optional<Bytes> library =
+            build.readInputs() ? build.makeLibrary() : std::nullopt)
+      env.files.write(output.path, *library, OutputKind::Library);
+    return std::nullopt;
+  }
+  if (Complaint complaint = checkLinkSettings(settings.link, output))
+    return complaint;
+  if (!build.readInputs())
+    return std::nullopt;
+  if (Complaint complaint = build.check(&output.format()))
+    return complaint;
+  build.write(output);
+  return std::nullopt;
 }
 
 } // namespace fanfold

@@ -52,15 +52,13 @@ void readLinkInput(Environment &env, const InputFile &file,
   }
 }
 
-void readOverlayInputs(Environment &env, const LinkSettings &settings,
-                       LinkInputs &inputs,
-                       llvm::function_ref<void(const InputFile &)> add) {
-  for (const OverlayFiles &overlay : settings.overlays) {
+void addOverlayInputs(Environment &env, const LinkSettings &settings,
+                      LinkInputs &inputs,
+                      llvm::function_ref<void(std::size_t overlay)> add) {
+  for (auto [index, overlay] : llvm::enumerate(settings.overlays)) {
     inputs.overlayRegions.push_back(overlay.region);
     std::size_t first = inputs.objects.size();
-    for (const std::string &path : overlay.paths)
-      if (std::optional<InputFile> file = env.files.read(path))
-        add(*file);
+    add(index);
     for (LinkInputs::Object &object : llvm::drop_begin(inputs.objects, first))
       object.segment = inputs.overlayRegions.size();
     if (inputs.objects.size() == first && !env.diags.hasErrors())
@@ -170,13 +168,15 @@ void linkFiles(Environment &env, llvm::ArrayRef<std::string> paths,
   settings.options.keepSymbols =
       format.has(OutputFormat::Modules) && !format.isExecutableLibrary();
   LinkInputs inputs;
-  auto add = [&](const InputFile &file) {
-    readLinkInput(env, file, settings, inputs);
+  auto add = [&](llvm::ArrayRef<std::string> names) {
+    for (const std::string &path : names)
+      if (std::optional<InputFile> file = env.files.read(path))
+        readLinkInput(env, *file, settings, inputs);
   };
-  for (const std::string &path : paths)
-    if (std::optional<InputFile> file = env.files.read(path))
-      add(*file);
-  readOverlayInputs(env, settings, inputs, add);
+  add(paths);
+  addOverlayInputs(env, settings, inputs, [&](std::size_t overlay) {
+    add(settings.overlays[overlay].paths);
+  });
   if (env.diags.hasErrors())
     return;
   if (format.has(OutputFormat::Modules))

@@ -58,26 +58,29 @@ void Project::readSettings() {
   Diagnostics diags(messages);
   InMemoryFiles files(context.documents.files(), host.runtimeDirectory, diags);
   std::optional<InputFile> file = files.readIfPresent(projectFile);
-  settings = file ? host.readProjectFile(*file, diags) : BuildSettings();
-  assemblerOptions = settings.assembler;
-  assemblerOptions.model = settings.model;
+  targets =
+      file ? host.readProjectFile(*file, diags) : std::vector<BuildSettings>(1);
+  assemblerOptions = targets.front().assembler;
+  assemblerOptions.model = targets.front().model;
   context.diagnostics = diags.options;
   projectFileDiagnostics = std::move(messages.all);
 }
 
-std::shared_ptr<const Unit> Project::assemble(const InputFile &source,
+std::shared_ptr<const Unit> Project::assemble(std::size_t target,
+                                              const InputFile &source,
                                               const AssemblerOptions &options) {
-  if (options.macroLibraries != assemblerOptions.macroLibraries)
-    cache.clear();
-  assemblerOptions = options;
-  std::shared_ptr<const Unit> &unit = cache[normalPath(source.name)];
-  if (!unit || !context.documents.areCurrent(unit->stamps))
-    unit = std::make_shared<Unit>(source, options, context);
-  return unit;
+  if (target == 0)
+    assemblerOptions.macroLibraries = options.macroLibraries;
+  CachedUnit &cached = cache[{target, normalPath(source.name)}];
+  if (!cached.unit || cached.macroLibraries != options.macroLibraries ||
+      !context.documents.areCurrent(cached.unit->stamps))
+    cached = {options.macroLibraries,
+              std::make_shared<Unit>(source, options, context)};
+  return cached.unit;
 }
 
-Program Project::build(std::vector<std::string> inputs) {
-  Program program{std::move(inputs)};
+Program Project::build(std::size_t target, std::vector<std::string> inputs) {
+  Program program{target, std::move(inputs)};
   for (const std::string &input : program.inputs)
     program.stamps[input] = context.documents.stampOf(input);
   DiagnosticList messages;
@@ -88,20 +91,25 @@ Program Project::build(std::vector<std::string> inputs) {
   InMemoryFiles files(context.documents.files(), host.runtimeDirectory, diags);
   Environment env{files, diags, llvm::nulls()};
 
-  BuildSettings building = settings;
+  BuildSettings building = targets[target];
   building.inputs = program.inputs;
   // A folder can hold routines alone, or a program that is not finished.
   building.link.options.needsStart = building.link.options.keepSymbols = false;
   building.link.map = building.link.mapJson = building.link.copyFile = "";
+  building.listing = "";
   Build build(env, building);
-  build.readInputs();
-  std::optional<LinkInputs> modules = build.assemble(
-      [&](const InputFile &source, const AssemblerOptions &options) {
-        const Unit &unit =
-            *program.units.emplace_back(assemble(source, options));
-        program.stamps.insert(unit.stamps.begin(), unit.stamps.end());
-        return unit.moduleToLink();
-      });
+  auto moduleOf = [&](const InputFile &source,
+                      const AssemblerOptions &options) {
+    const Unit &unit =
+        *program.units.emplace_back(assemble(target, source, options));
+    program.stamps.insert(unit.stamps.begin(), unit.stamps.end());
+    return unit.moduleToLink();
+  };
+  build.readInputs(moduleOf);
+  std::optional<LinkInputs> modules = build.assemble(moduleOf);
+  // A library leaves globals for its users to define.
+  if (building.isLibrary())
+    modules.reset();
   if (Complaint complaint = modules ? build.check() : std::nullopt) {
     diags.error(inFile(projectFile), *complaint);
   } else if (modules) {
@@ -120,16 +128,20 @@ bool Project::update() {
   bool hasBuilt = false;
   readSettings();
   std::vector<Program> earlier = std::exchange(programs, {});
-  for (std::vector<std::string> &inputs :
-       settings.inputs.empty()
-           ? findPrograms(context.documents.files(), folder)
-           : std::vector<std::vector<std::string>>{settings.inputs}) {
-    auto same = std::ranges::find(earlier, inputs, &Program::inputs);
-    bool isCurrent =
-        same != earlier.end() && context.documents.areCurrent(same->stamps);
-    hasBuilt |= !isCurrent;
-    programs.push_back(isCurrent ? std::move(*same) : build(std::move(inputs)));
-  }
+  for (std::size_t target = 0; target < targets.size(); ++target)
+    for (std::vector<std::string> &inputs :
+         targets[target].inputs.empty()
+             ? findPrograms(context.documents.files(), folder)
+             : std::vector<std::vector<std::string>>{targets[target].inputs}) {
+      auto same = llvm::find_if(earlier, [&](const Program &program) {
+        return program.target == target && program.inputs == inputs;
+      });
+      bool isCurrent =
+          same != earlier.end() && context.documents.areCurrent(same->stamps);
+      hasBuilt |= !isCurrent;
+      programs.push_back(isCurrent ? std::move(*same)
+                                   : build(target, std::move(inputs)));
+    }
   llvm::SetVector<const Unit *> all;
   for (const Program &program : programs)
     for (const auto &unit : program.units)
@@ -140,7 +152,7 @@ bool Project::update() {
 
 void Project::forgetFailures() {
   std::erase_if(cache,
-                [](const auto &entry) { return entry.second->hasErrors; });
+                [](const auto &entry) { return entry.second.unit->hasErrors; });
   for (Program &program : programs)
     if (!program.image)
       program.inputs.clear();
@@ -149,7 +161,7 @@ void Project::forgetFailures() {
 void Project::addLoneSource(const std::string &path) {
   if (auto buffer = context.documents.files().getBufferForFile(path))
     units.push_back(
-        assemble({path, (*buffer)->getBuffer()}, assemblerOptions).get());
+        assemble(0, {path, (*buffer)->getBuffer()}, assemblerOptions).get());
 }
 
 Unit Project::fetchMacro(StringRef name) const {

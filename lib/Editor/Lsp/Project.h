@@ -13,7 +13,8 @@ namespace fanfold::lsp {
 
 /// What the linker made of some inputs.
 struct Program {
-  std::vector<std::string> inputs;
+  std::size_t target = 0; ///< Which of the project's.
+  std::vector<std::string> inputs{};
   std::vector<std::shared_ptr<const Unit>> units{};
   std::vector<Diagnostic> diagnostics{};
   /// For the path of each module, the address of each of its sections by ID.
@@ -53,23 +54,30 @@ public:
   std::string folder;
   std::string projectFile; ///< The path that it has, or would have.
   std::vector<Diagnostic> projectFileDiagnostics;
+  /// Without a project file, one with the default settings.
+  std::vector<BuildSettings> targets{1};
   std::vector<Program> programs;
   /// Those of the programs, and the lone ones.
   std::vector<const Unit *> units;
 
 private:
   void readSettings();
-  std::shared_ptr<const Unit> assemble(const InputFile &source,
+  std::shared_ptr<const Unit> assemble(std::size_t target,
+                                       const InputFile &source,
                                        const AssemblerOptions &options);
-  Program build(std::vector<std::string> inputs);
+  Program build(std::size_t target, std::vector<std::string> inputs);
 
   const LanguageServerHost &host;
   Unit::Context context;
-  BuildSettings settings;
-  /// The settings' own, and the macro libraries that are among the inputs.
+  /// The first target's own, and the macro libraries that are among the inputs.
   AssemblerOptions assemblerOptions;
   Stamp projectFileStamp;
-  std::map<std::string, std::shared_ptr<const Unit>> cache;
+  /// Targets can give one source different options.
+  struct CachedUnit {
+    std::vector<std::string> macroLibraries;
+    std::shared_ptr<const Unit> unit;
+  };
+  std::map<std::pair<std::size_t, std::string>, CachedUnit> cache;
 };
 
 } // namespace fanfold::lsp

@@ -64,7 +64,7 @@ void addOutputOptions(CommandLine &options, OutputSettings &settings,
   std::vector<std::pair<llvm::StringRef, const OutputFormat *>> formats;
   for (const OutputFormat &format : outputFormats())
     formats.emplace_back(format.name, &format);
-  options.text("output,o", pathValue(), settings.path, outputHelp);
+  options.text("output,o", outputValue(), settings.path, outputHelp);
   options.choice("format", "FORMAT", settings.chosenFormat, formats,
                  formatHelp);
   addMonitorOption(options, settings.monitor,

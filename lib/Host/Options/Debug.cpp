@@ -18,12 +18,12 @@ void addDebugOptions(CommandLine &options, RunSettings &settings) {
   options.flag("check", settings.check,
                "warn of unwritten memory read, and of stack or stores that "
                "land on the program");
-  options.text("trace", pathValue(), settings.trace,
+  options.text("trace", outputValue(), settings.trace,
                "write each instruction and its effects");
   options.text(
-      "profile", pathValue(), settings.profile,
+      "profile", outputValue(), settings.profile,
       "write instructions and time in callgrind format; for -, print a table");
-  options.text("coverage", pathValue(), settings.coverage,
+  options.text("coverage", outputValue(), settings.coverage,
                "write line and branch coverage in lcov format");
   options.warnings({unwrittenReadWarning, stackIntoProgramWarning,
                     storeOverCodeWarning, strayHaltWarning});

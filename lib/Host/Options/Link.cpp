@@ -176,13 +176,13 @@ void addLinkOptions(CommandLine &options, LinkSettings &settings) {
   options.flag("no-bitmap", settings.noBitmap,
                "in a SAV image, keep text at 360-377 in place of the bitmap");
   options.group("Maps");
-  options.text("map", pathValue(), settings.map,
+  options.text("map", outputValue(), settings.map,
                "write the load map; a name that ends in .svg draws it");
-  options.text("map-json", pathValue(), settings.mapJson,
+  options.text("map-json", outputValue(), settings.mapJson,
                "write the load map as JSON");
   options.flag("explain", settings.explain,
                "narrate pass 1 and pass 2 on standard output");
-  options.text("copy-file", pathValue(), settings.copyFile,
+  options.text("copy-file", outputValue(), settings.copyFile,
                "save the modules that pass 1 hands to pass 2, as decks");
   options.group("Faulty input");
   options.flag("allow-undefined", link.allowUndefined,

@@ -65,9 +65,9 @@ void addMachineOptions(CommandLine &options, RunSettings &settings) {
   options.texts("tty-reader", pathValue(), settings.teletypeReaders,
                 "a tape for the Teletype's reader; booted if there is no "
                 "other tape or disk");
-  options.text("punch", pathValue(), settings.punch, "keep what is punched");
-  options.texts("disk", pathValue(), settings.disks,
-                "an RK05 image, for drives 0 and up");
+  options.text("punch", outputValue(), settings.punch, "keep what is punched");
+  options.texts("disk", {"FILE", OptionValue::Kind::Path, "write-disk"},
+                settings.disks, "an RK05 image, for drives 0 and up");
   options.flag("write-disk", settings.writeDisk,
                "save changed disks to their files when the run ends");
 }
@@ -98,17 +98,16 @@ void addConsoleOptions(CommandLine &options, RunSettings &settings) {
                "run the processor and devices at their real speeds");
   options.count("baud", "N", settings.baud, 50, 115'200,
                 "the console's speed under --realtime");
-  options.choice<Execution>(
-      "execution", "WAY", settings.execution,
-      {{"interpret", Execution::Interpret},
-       {"decode", Execution::Decode},
-       {"translate", Execution::TranslateHot},
-       {"translate-all", Execution::TranslateAll}},
-      "interpret, decode or translate (the default); only speed differs");
+  options.choice<Execution>("execution", "WAY", settings.execution,
+                            {{"interpret", Execution::Interpret},
+                             {"decode", Execution::Decode},
+                             {"translate", Execution::TranslateHot},
+                             {"translate-all", Execution::TranslateAll}},
+                            "");
   options.count("max-instructions", "N", settings.maxInstructions, 0,
                 std::numeric_limits<std::int64_t>::max(),
                 "stop after N instructions, those of the boot included");
-  options.text("report", pathValue(), settings.report,
+  options.text("report", outputValue(), settings.report,
                "write why it stopped, and the registers, as JSON");
 }
 
@@ -117,7 +116,7 @@ void addRt11Options(CommandLine &options, RunSettings &settings) {
   addMonitorOption(
       options, settings.monitor,
       "load the monitor or not (default: if the program calls it)");
-  options.text("dir", pathValue("FOLDER"), settings.folder,
+  options.text("dir", outputValue("FOLDER"), settings.folder,
                "the files of DK: and SY:");
   options.option(
       "command-line", textValue, "answer the next .GTLIN or .CSI request",

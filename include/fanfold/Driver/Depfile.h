@@ -7,7 +7,8 @@ namespace fanfold {
 
 /// `others` also get empty rules, so that deleting one does not stop make.
 bool writeDepfile(Environment &env, llvm::StringRef path,
-                  llvm::StringRef target, llvm::ArrayRef<std::string> sources,
+                  llvm::ArrayRef<std::string> targets,
+                  llvm::ArrayRef<std::string> sources,
                   llvm::ArrayRef<std::string> others);
 
 } // namespace fanfold

@@ -7,7 +7,7 @@ namespace fanfold {
 
 void RunCommand::addOptions(CommandLine &options) {
   addBuildOptions(options, building);
-  addRunOptions(options, running);
+  options.abridge("ff-sim", [&] { addRunOptions(options, running); });
   building.link.onRomFile = [this](llvm::StringRef text) {
     return addRomFile(text, running);
   };
