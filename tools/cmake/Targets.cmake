@@ -52,7 +52,7 @@ endfunction()
 # their private names must differ. These folders are left out: their files follow one
 # pattern, names and all, or are large enough to be worth a core each.
 set(fanfold_separate_folders
-    Asm/Directives ISA/Timing Sim/Devices Sim/Exec)
+    ISA/Timing Sim/Devices Sim/Exec)
 
 function(fanfold_unite target)
   set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)

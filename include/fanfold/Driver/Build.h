@@ -39,9 +39,10 @@ public:
   Build(Environment &env, BuildSettings settings)
       : env(env), settings(std::move(settings)) {}
 
-  /// Gives a source's module in place of the assembler, as from a cache.
-  using ModuleSource =
-      llvm::function_ref<Module(const InputFile &, const AssemblerOptions &)>;
+  /// Gives the module of some sources in place of the assembler, as from a
+  /// cache.
+  using ModuleSource = llvm::function_ref<Module(llvm::ArrayRef<InputFile>,
+                                                 const AssemblerOptions &)>;
 
   /// False if that or anything before it has failed.
   bool readInputs(ModuleSource modulesFrom = nullptr);
@@ -64,7 +65,7 @@ private:
   /// Reads a file, or makes it if it is one of the project's libraries.
   std::optional<InputFile> fetch(llvm::StringRef path,
                                  ModuleSource modulesFrom);
-  /// The module of each file that is a source and has no error.
+  /// For each file, the module that it begins, if that has no error.
   std::vector<std::optional<Module>>
   assembleAll(llvm::ArrayRef<InputFile> files, ModuleSource modulesFrom);
   bool isLinked() const;

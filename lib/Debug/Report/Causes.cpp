@@ -8,7 +8,7 @@ namespace fanfold {
 namespace {
 
 /// The general operands of an instruction, in the order that they are used.
-llvm::SmallVector<OperandCode, 2> generalOperands(Word word) {
+llvm::SmallVector<OperandCode, 2> operandCodes(Word word) {
   std::optional<Opcode> opcode = decodeOpcode(word);
   Operands form = opcode ? instructionFor(*opcode).operands : Operands::None;
   if (form == Operands::SourceDestination)
@@ -155,7 +155,7 @@ void Reporter::noteRegister(const Past &past, Word culprit, Word address) {
   constexpr int longestStep = 8;
   Word word =
       processor.peek(culprit, Processor::Space::Instruction).value_or(0);
-  llvm::SmallVector<OperandCode, 2> operands = generalOperands(word);
+  llvm::SmallVector<OperandCode, 2> operands = operandCodes(word);
   if (isRts(word))
     operands.push_back({1, word & 7U});
   Word next = culprit + 2;

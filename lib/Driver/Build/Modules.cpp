@@ -17,20 +17,43 @@ bool isSource(const InputFile &file) {
   return !isLinkInput(identifyFile(file).kind);
 }
 
-struct Assembled {
-  AssemblerResult result;
-  DiagnosticList messages;
+/// The sources of one module, and what came of them.
+struct Job {
+  std::size_t firstFile;
+  std::vector<InputFile> sources;
+  AssemblerResult result{};
+  DiagnosticList messages{};
 };
 
-void assembleApart(Environment &env, const InputFile &source,
-                   const AssemblerOptions &options, Assembled &assembled) {
-  Diagnostics diags(assembled.messages);
+/// Each source is a module, but pdpy11 has no linker and takes all at once.
+std::vector<Job> planJobs(llvm::ArrayRef<InputFile> files,
+                          const AssemblerOptions &options) {
+  std::vector<Job> jobs;
+  std::optional<std::size_t> joint;
+  for (auto [index, file] : llvm::enumerate(files)) {
+    if (!isSource(file))
+      continue;
+    bool joins = dialectOf(file.name, options.dialect) == Dialect::Pdpy11;
+    if (joins && joint) {
+      jobs[*joint].sources.push_back(file);
+      continue;
+    }
+    if (joins)
+      joint = jobs.size();
+    jobs.push_back({index, {file}});
+  }
+  return jobs;
+}
+
+void assembleApart(Environment &env, const AssemblerOptions &options,
+                   Job &job) {
+  Diagnostics diags(job.messages);
   diags.options = env.diags.options;
   // With one more than the limit, the build's own count says that it is passed.
   if (diags.options.errorLimit != 0)
     ++diags.options.errorLimit;
   Environment apart{env.files, diags, env.out};
-  assembled.result = assembleSources(apart, source, options);
+  job.result = assembleSources(apart, job.sources, options);
 }
 
 void passOn(const DiagnosticList &messages, Diagnostics &diags) {
@@ -66,32 +89,28 @@ std::vector<std::optional<Module>>
 Build::assembleAll(llvm::ArrayRef<InputFile> files, ModuleSource modulesFrom) {
   settings.assembler.model = settings.model;
   settings.assembler.listing = !settings.listing.empty();
-  std::vector<std::size_t> sources;
-  for (auto [index, file] : llvm::enumerate(files))
-    if (isSource(file))
-      sources.push_back(index);
+  std::vector<Job> jobs = planJobs(files, settings.assembler);
   std::vector<std::optional<Module>> modules(files.size());
   if (modulesFrom) {
-    for (std::size_t index : sources)
-      modules[index] = modulesFrom(files[index], settings.assembler);
+    for (const Job &job : jobs)
+      modules[job.firstFile] = modulesFrom(job.sources, settings.assembler);
     return modules;
   }
   // The largest go first, so that no core is left with one of them at the end.
-  llvm::sort(sources, [&](std::size_t a, std::size_t b) {
-    return files[a].text.size() > files[b].text.size();
+  auto queue = llvm::to_vector(llvm::make_pointer_range(jobs));
+  llvm::sort(queue, [](const Job *a, const Job *b) {
+    return a->sources.front().text.size() > b->sources.front().text.size();
   });
-  std::vector<Assembled> all(files.size());
-  env.runTasks(sources.size(), [&](std::size_t task) {
-    std::size_t index = sources[task];
-    assembleApart(env, files[index], settings.assembler, all[index]);
+  env.runTasks(queue.size(), [&](std::size_t index) {
+    assembleApart(env, settings.assembler, *queue[index]);
   });
   std::string listings;
-  for (auto [index, assembled] : llvm::enumerate(all)) {
-    passOn(assembled.messages, env.diags);
-    modules[index] = std::move(assembled.result.module);
-    if (!listings.empty() && !assembled.result.listing.empty())
+  for (Job &job : jobs) {
+    passOn(job.messages, env.diags);
+    modules[job.firstFile] = std::move(job.result.module);
+    if (!listings.empty() && !job.result.listing.empty())
       listings += '\f';
-    listings += assembled.result.listing;
+    listings += job.result.listing;
   }
   if (!settings.listing.empty())
     env.files.write(settings.listing,
@@ -135,7 +154,8 @@ std::optional<Bytes> Build::makeLibrary(ModuleSource modulesFrom) {
   std::deque<Bytes> decks;
   for (auto [file, module] : llvm::zip(inputs, modules)) {
     if (!module) {
-      librarian.add(file);
+      if (!isSource(file))
+        librarian.add(file);
       continue;
     }
     appendDeck(decks.emplace_back(), *module);

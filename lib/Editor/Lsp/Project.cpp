@@ -67,15 +67,15 @@ void Project::readSettings() {
 }
 
 std::shared_ptr<const Unit> Project::assemble(std::size_t target,
-                                              const InputFile &source,
+                                              llvm::ArrayRef<InputFile> sources,
                                               const AssemblerOptions &options) {
   if (target == 0)
     assemblerOptions.macroLibraries = options.macroLibraries;
-  CachedUnit &cached = cache[{target, normalPath(source.name)}];
+  CachedUnit &cached = cache[{target, normalPath(sources.front().name)}];
   if (!cached.unit || cached.macroLibraries != options.macroLibraries ||
       !context.documents.areCurrent(cached.unit->stamps))
     cached = {options.macroLibraries,
-              std::make_shared<Unit>(source, options, context)};
+              std::make_shared<Unit>(sources, options, context)};
   return cached.unit;
 }
 
@@ -98,10 +98,10 @@ Program Project::build(std::size_t target, std::vector<std::string> inputs) {
   building.link.map = building.link.mapJson = building.link.copyFile = "";
   building.listing = "";
   Build build(env, building);
-  auto moduleOf = [&](const InputFile &source,
+  auto moduleOf = [&](llvm::ArrayRef<InputFile> sources,
                       const AssemblerOptions &options) {
     const Unit &unit =
-        *program.units.emplace_back(assemble(target, source, options));
+        *program.units.emplace_back(assemble(target, sources, options));
     program.stamps.insert(unit.stamps.begin(), unit.stamps.end());
     return unit.moduleToLink();
   };
@@ -161,7 +161,8 @@ void Project::forgetFailures() {
 void Project::addLoneSource(const std::string &path) {
   if (auto buffer = context.documents.files().getBufferForFile(path))
     units.push_back(
-        assemble(0, {path, (*buffer)->getBuffer()}, assemblerOptions).get());
+        assemble(0, InputFile{path, (*buffer)->getBuffer()}, assemblerOptions)
+            .get());
 }
 
 Unit Project::fetchMacro(StringRef name) const {

@@ -63,7 +63,7 @@ public:
 private:
   void readSettings();
   std::shared_ptr<const Unit> assemble(std::size_t target,
-                                       const InputFile &source,
+                                       llvm::ArrayRef<InputFile> sources,
                                        const AssemblerOptions &options);
   Program build(std::size_t target, std::vector<std::string> inputs);
 

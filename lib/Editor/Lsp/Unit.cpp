@@ -24,9 +24,9 @@ std::string normalPath(StringRef path) {
   return std::string(result);
 }
 
-Unit::Unit(const InputFile &source, AssemblerOptions options,
+Unit::Unit(llvm::ArrayRef<InputFile> sources, AssemblerOptions options,
            const Context &context)
-    : path(normalPath(source.name)), model(options.model) {
+    : path(normalPath(sources.front().name)), model(options.model) {
   options.index = true;
   options.maxExpandedLines = maxExpandedLines;
   options.maxExpandedBytes = maxExpandedBytes;
@@ -36,8 +36,9 @@ Unit::Unit(const InputFile &source, AssemblerOptions options,
   InMemoryFiles files(context.documents.files(), context.runtimeDirectory,
                       diags);
   Environment env{files, diags, llvm::nulls()};
-  AssemblerResult result =
-      assembleSources(env, InputFile{path, source.text}, options);
+  std::vector<InputFile> named = sources.vec();
+  named.front().name = path;
+  AssemblerResult result = assembleSources(env, named, options);
 
   diagnostics = std::move(messages.all);
   hasErrors = !result.module;
@@ -51,7 +52,8 @@ Unit::Unit(const InputFile &source, AssemblerOptions options,
     (void)files.fileSystem().makeAbsolute(name);
     file.name = normalPath(name);
   }
-  result.dependencies.push_back(path);
+  for (const InputFile &source : named)
+    result.dependencies.push_back(source.name.str());
   for (const std::string &file : result.dependencies)
     stamps[file] = context.documents.stampOf(file);
 }

@@ -20,10 +20,10 @@ public:
     DiagnosticOptions diagnostics{};
   };
 
-  Unit(const InputFile &source, AssemblerOptions options,
+  Unit(llvm::ArrayRef<InputFile> sources, AssemblerOptions options,
        const Context &context);
 
-  std::string path;
+  std::string path; ///< Of the first source.
   std::optional<Model> model;
   SourceIndex index; ///< Its files have absolute names, without "..".
   std::vector<Diagnostic> diagnostics;
