@@ -22,6 +22,7 @@ struct LinkSettings {
   /// Where the program is also run, takes --rom ADDR=FILE for the machine.
   std::function<Complaint(llvm::StringRef)> onRomFile;
   std::string map;
+  std::string mapPicture; ///< For a client that wants both from one link.
   std::string mapJson;
   std::string copyFile;
   bool explain = false;

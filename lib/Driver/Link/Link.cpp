@@ -23,6 +23,7 @@ void writeMaps(Environment &env, const LoadMap &map,
   };
   bool isPicture = StringRef(settings.map).ends_with_insensitive(".svg");
   write(settings.map, isPicture ? drawMap : printMap);
+  write(settings.mapPicture, drawMap);
   write(settings.mapJson, printMapJson);
 }
 
