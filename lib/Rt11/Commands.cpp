@@ -74,6 +74,10 @@ Outcome Server::interpretCommand() {
     if (outcome.kind != Outcome::Error)
       return outcome;
     print(("?CSI-F-" + csiMessages[outcome.code] + "\r\n").str());
+    if (state.isCommandScripted && !state.result.refusedCommand)
+      state.result.refusedCommand =
+          "the --command-line \"" + line +
+          "\" was refused: " + csiMessages[outcome.code].lower();
     state.typed.reset();
   }
   if (!state.typed) {
@@ -160,6 +164,7 @@ Outcome Server::chain() {
   loadProgram(sav);
   if ((wordAt(sav, jobStatusWord) & overlaidBit) != 0)
     channels.open(overlayChannel, {.name = spec.name, .original = answer.data});
+  state.result.chainedTo = spec.name.text();
   state.hasSoftErrors = false;
   state.completions.clear();
   state.replies.push_back(FileService::Chained);

@@ -47,12 +47,14 @@ void FileService::takeKey(Byte key) {
 }
 
 Word FileService::nextCommandKey() {
-  if (state.commandLine == job.commandLines.size())
+  std::size_t &linesRead = state.result.commandLinesRead;
+  state.isCommandScripted = linesRead < job.commandLines.size();
+  if (!state.isCommandScripted)
     return 0;
-  const std::string &line = job.commandLines[state.commandLine];
+  const std::string &line = job.commandLines[linesRead];
   if (state.commandColumn < line.size())
     return line[state.commandColumn++] & 0177;
-  ++state.commandLine;
+  ++linesRead;
   state.commandColumn = 0;
   return '\r';
 }

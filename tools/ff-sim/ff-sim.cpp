@@ -29,7 +29,7 @@ int main(int argc, char **argv) {
   tool.options.group("Machine");
   addModelOption(tool.options, settings.model,
                  "11/03, 11/05, 11/20, 11/23, 11/34, 11/40, 11/45, 11/70 (the "
-                 "default) or 11/73");
+                 "default), 11/73, t11, 1801vm1 or 1801vm2");
   tool.options.count("memory", "KIB", settings.memoryKiB, minMemoryKiB,
                      maxMemoryKiB, "the size of memory (default 56)");
   tool.options.option(

@@ -19,6 +19,10 @@ enum class Outcome : std::uint8_t {
 Outcome reportEnding(Run &run, Event ending, const Program &program,
                      Diagnostics &diags);
 
+/// Gives the status that the program has ended with, if it gave one: the value
+/// of the EXIT macro or of C's exit(), or byte 53 of an RT-11 program.
+std::optional<int> programStatus(const Run &run, Event ending);
+
 /// For a run that its user has broken into: says where the program is outside
 /// its interrupt handlers, if it is in one or spins between them.
 void remarkOnMainLine(Run &run, const Program &program, Diagnostics &diags);

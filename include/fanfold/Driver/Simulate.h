@@ -20,9 +20,10 @@ struct RunSettings {
   std::optional<unsigned> memoryKiB;
 
   std::optional<Word> switches;
+  std::optional<Word> switchesAfterLoad;
   bool noSwitchRegister = false;
   std::string loader;
-  std::optional<Word> start;
+  std::optional<std::string> start; ///< An address or a label.
   std::optional<BootDevice> boot;
   std::vector<RomFile> roms;
   std::vector<std::string> readers;

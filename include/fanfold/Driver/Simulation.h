@@ -49,6 +49,7 @@ private:
 
   void protectSources();
   void describeProgram();
+  void remarkOnMove();
   Event start(std::uint64_t until);
   Event passSystemCode(std::uint64_t until);
 

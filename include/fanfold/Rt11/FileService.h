@@ -58,7 +58,8 @@ struct FileServiceState {
   /// The keys so far, while a request is reading the console.
   std::optional<std::string> typed{};
 
-  std::size_t commandLine = 0;
+  /// The last command came from Rt11Job::commandLines, not from the console.
+  bool isCommandScripted = false;
   std::size_t commandColumn = 0;
   std::size_t folderQuestions = 0;
   std::uint64_t requests = 0;

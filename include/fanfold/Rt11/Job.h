@@ -28,6 +28,11 @@ struct Rt11Result {
   std::optional<Failure> failure{};
   /// Byte 53, once the program has exited.
   std::optional<Byte> exitStatus{};
+  std::size_t commandLinesRead = 0;
+  /// The message about the first command line that was refused.
+  std::optional<std::string> refusedCommand{};
+  /// The file that the last .CHAIN started, if any.
+  std::string chainedTo{};
   /// Why requests gave the program an error, where the user can mend that.
   std::vector<std::string> notes{};
 };

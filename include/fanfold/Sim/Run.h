@@ -88,6 +88,10 @@ public:
   /// Alters the machine now. What had happened after now is forgotten.
   void change(const std::function<void(Processor &)> &action);
 
+  /// Turns Setup::realtime on or off from the frontier on. Devices that have
+  /// once had their real speeds keep them.
+  void setRealtime(bool isOn);
+
   /// Shows `recorder` each instruction from now on, the first time it runs.
   void record(Observer &recorder) { recorders.push_back(&recorder); }
 
@@ -98,6 +102,8 @@ public:
   Stall stall() const;
   /// The text that the dialogue is waiting for; empty if none.
   llvm::StringRef awaitedText() const;
+  /// The first answer of which no key has been typed; empty if none.
+  llvm::StringRef untypedText() const;
   /// Characters lost because the printer was not ready for the next.
   std::uint64_t printerOverruns() const;
   ByteView punchedTape() const;

@@ -30,8 +30,10 @@ constexpr std::size_t rk05Bytes = std::size_t{203} * 24 * 512;
 struct Setup {
   Model model = Model::Pdp1170;
   unsigned memoryKiB = defaultMemoryKiB;
-  /// With none, the machine has no switch register.
+  /// The loader sees these. With none, the machine has no switch register.
   std::optional<Word> switches = 0;
+  /// The operator changes them to these as the program starts.
+  std::optional<Word> switchesAfterLoad;
 
   /// Each reader's tapes are spliced end to end.
   std::vector<MountedTape> readerTapes;
@@ -66,6 +68,11 @@ struct Setup {
   std::size_t historyBytes = std::size_t{4} << 20;
 
   unsigned charactersPerSecond() const;
+  /// An absolute loader adds this to every address, because the switches are
+  /// odd.
+  Word loadOffset() const {
+    return switches.value_or(0) % 2 != 0 ? *switches - 1 : 0;
+  }
 };
 
 /// The first address in `range` where the machine has a register.

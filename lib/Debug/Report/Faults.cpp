@@ -1,18 +1,12 @@
-// Runs that end at an instruction: in a trap that nothing handles, in memory
-// that holds no code, or at a HALT that was not meant. The instruction to blame
-// is the last one that could be fetched.
+// Runs that end at an instruction: in a trap that nothing handles, or in memory
+// that holds no code. The instruction to blame is the last one that could be
+// fetched.
 
 #include "Report/Reporter.h"
 #include "fanfold/Image/Violation.h"
 #include "fanfold/Support/Octal.h"
 
 namespace fanfold {
-namespace {
-
-/// Vectors, and the HALTs that catch traps through them, lie below this.
-constexpr Word vectorsEnd = 01000;
-
-} // namespace
 
 bool concernsAddress(TrapCause cause) {
   using enum TrapCause;
@@ -175,52 +169,6 @@ void Reporter::violation(const Violation &violation) {
   past.reads.clear();
   noteCauses(past, moment.pc, &trap);
   noteState(past, moment.pc);
-}
-
-/// What is odd about a halt at `address`; empty if nothing is.
-std::string Reporter::explainHalt(Word address, const Past &past) const {
-  if (past.trap && past.trap->handler.address == address &&
-      !program.isCode(address))
-    return ", where vector " + octal(past.trap->trap.vector, 1) +
-           " led for the " + describeTrap(past.trap->trap, run) + " after " +
-           instructionAt(past.trap->after.pc.address);
-  if (program.isCode(address))
-    return ", where the source has another instruction";
-  return program.entryAt(address) ? ", where the source has data" : "";
-}
-
-Outcome Reporter::halt() {
-  if (const std::optional<Outcome> outcome = monitorHalt())
-    return *outcome;
-  std::array<Word, violationSignatureWords> words{};
-  for (auto [index, word] : llvm::enumerate(words))
-    word = processor.peek(pc() + 2 * index, Processor::Space::Instruction)
-               .value_or(0);
-  if (std::optional<Violation> found = readViolation(words)) {
-    violation(*found);
-    return Outcome::Violation;
-  }
-  Word at = pc() - 2;
-  std::string text = "the program halted at " + program.describe(at);
-  bool isAwaited = !run.setup().until.empty();
-  if (isAwaited)
-    errorAt(at, text + " before the --until text came");
-  // Most halts are meant, and should cost no replay.
-  bool isMeant = program.isCode(at) ? program.loadedWord(at).value_or(0) == 0
-                                    : at >= vectorsEnd && !program.entryAt(at);
-  if (isAwaited ? !program.entryAt(at) : isMeant || program.isSystem(at))
-    return isAwaited ? Outcome::Failure : Outcome::Success;
-  Past past = recall(run, program, origin);
-  if (!isAwaited) {
-    std::string oddity = explainHalt(at, past);
-    if (oddity.empty())
-      return Outcome::Success;
-    diags.warning(strayHaltWarning, program.locate(at), text + oddity);
-    program.noteMacros(at, diags);
-  }
-  noteCauses(past, at);
-  noteState(past, at);
-  return isAwaited ? Outcome::Failure : Outcome::Success;
 }
 
 } // namespace fanfold

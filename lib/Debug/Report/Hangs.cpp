@@ -89,7 +89,8 @@ private:
 /// called it.
 Location Reporter::locateWait(ProgramAddress place) {
   if (!program.isSupplied(place))
-    return program.locate(place);
+    return program.userLine(place) ? program.location(program.userLine(place))
+                                   : program.locate(place);
   std::vector<Frame> frames = callsUnderWay(run, program, origin);
   ProgramAddress site = userSite(frames, place, program);
   return program.userLine(site) ? program.location(program.userLine(site))
@@ -100,8 +101,9 @@ Outcome Reporter::stuck() {
   // A waiting processor's PC is past the WAIT.
   Word at = processor.isWaiting() ? pc() - 2 : pc();
   Stall stall = run.stall();
+  // This is how a program that takes commands is meant to end.
   if (stall == Stall::CommandsEnded && run.setup().until.empty())
-    return commandsEnded();
+    return Outcome::Success;
   if (stall == Stall::Wait || stall == Stall::Loop) {
     errorAt(at, llvm::Twine("the program is stuck: nothing can end the ") +
                     (stall == Stall::Wait ? "WAIT" : "loop") + " at " +

@@ -56,41 +56,69 @@ void Reporter::noteState(const Past &past, ProgramAddress culprit) {
     diags.note({}, "last jumps, latest first:" + jumps);
 }
 
+Outcome Reporter::report(Event ending) {
+  if (ending == Event::Halted)
+    return halt();
+  if (ending == Event::Stuck)
+    return stuck();
+  if (ending == Event::Fault)
+    fault();
+  else
+    limit();
+  return Outcome::Failure;
+}
+
+/// A run that has ended well still fails if part of what was asked is undone.
+static Outcome checkNothingIsLeft(const Run &run, Event ending,
+                                  Diagnostics &diags) {
+  if (!run.awaitedText().empty())
+    diags.error({}, "the program had yet to print " +
+                        quoted(run.awaitedText()) +
+                        ", which --expect waits for");
+  else if (!run.untypedText().empty())
+    diags.error({}, "the program ended before the --send " +
+                        quoted(run.untypedText()) + " was typed");
+  else if (!reportFailedJob(run, ending, diags))
+    return Outcome::Success;
+  return Outcome::Failure;
+}
+
+/// After .CHAIN, the first program's names and lines describe nothing.
+static Image monitorAlone(const Image &image) {
+  Image monitor;
+  llvm::copy_if(image.sections, std::back_inserter(monitor.sections),
+                std::mem_fn(&ImageSection::isSystem));
+  return monitor;
+}
+
 Outcome reportEnding(Run &run, Event ending, const Program &program,
                      Diagnostics &diags) {
   concludeFileService(run, diags);
   Outcome unawaited =
       run.setup().until.empty() ? Outcome::Success : Outcome::Failure;
   if (ending == Event::Matched)
-    return Outcome::Success;
+    return checkNothingIsLeft(run, ending, diags);
   if (ending == Event::Escaped)
     remarkOnMainLine(run, program, diags);
   if (!isFinal(ending) || ending == Event::OutputClosed)
     return unawaited;
   if (LoadResult load = run.checkLoad(ending, diags);
       load != LoadResult::Loaded)
-    return load == LoadResult::Failed ? Outcome::Failure : unawaited;
+    return load == LoadResult::Failed || unawaited == Outcome::Failure
+               ? Outcome::Failure
+               : checkNothingIsLeft(run, ending, diags);
 
-  Reporter reporter(run, program, diags);
-  Outcome outcome = Outcome::Failure;
-  if (ending == Event::Halted)
-    outcome = reporter.halt();
-  else if (ending == Event::Fault)
-    reporter.fault();
-  else if (ending == Event::Stuck)
-    outcome = reporter.stuck();
-  else
-    reporter.limit();
-  if (run.awaitedText().empty())
-    return outcome;
-  std::string text =
-      "the program had yet to print " + quoted(run.awaitedText());
-  if (outcome != Outcome::Success) {
-    diags.remark({}, text);
-    return outcome;
-  }
-  diags.error({}, text + ", which --expect waits for");
-  return Outcome::Failure;
+  std::optional<Program> chained;
+  if (const Rt11Result *job = run.rt11Result(); job && !job->chainedTo.empty())
+    chained.emplace(job->chainedTo, monitorAlone(program.image()), nullptr);
+  const Outcome outcome =
+      Reporter(run, chained ? *chained : program, diags).report(ending);
+  if (outcome == Outcome::Success)
+    return checkNothingIsLeft(run, ending, diags);
+  if (!run.awaitedText().empty())
+    diags.remark({},
+                 "the program had yet to print " + quoted(run.awaitedText()));
+  return outcome;
 }
 
 void remarkOnMainLine(Run &run, const Program &program, Diagnostics &diags) {

@@ -9,6 +9,7 @@
 
 namespace fanfold {
 
+struct Halt;
 struct Violation;
 
 /// Whether Trap::address is one that could not be used.
@@ -17,22 +18,17 @@ bool concernsAddress(TrapCause cause);
 /// Stores the RT-11 files that are still open, and says why any could not be
 /// had.
 void concludeFileService(const Run &run, Diagnostics &diags);
+/// Reports each way in which an RT-11 program has failed that the end of its
+/// run does not show, and returns whether there was any.
+bool reportFailedJob(const Run &run, Event ending, Diagnostics &diags);
 
 class Reporter {
 public:
   Reporter(Run &run, const Program &program, Diagnostics &diags);
 
-  // Faults.cpp
-  void fault();
-  Outcome halt();
-
-  // Hangs.cpp
-  Outcome stuck();
-  void limit();
+  /// Takes a halt, a fault, a stall or the limit.
+  Outcome report(Event ending);
   void interrupted();
-
-  // Requests.cpp
-  Outcome commandsEnded();
 
 private:
   /// A mistake is taken for the cause of a fault this many instructions later.
@@ -49,12 +45,18 @@ private:
   void noteState(const Past &past, ProgramAddress culprit);
 
   // Faults.cpp
+  void fault();
   std::string explain(const Trap &trap, Word culprit) const;
   std::string explainAddress(const Trap &trap) const;
   std::string explainReserved(Word culprit) const;
   void wildVector(const Trap &fault, const Past &past);
   void violation(const Violation &violation);
-  std::string explainHalt(Word address, const Past &past) const;
+
+  // Halts.cpp
+  Outcome halt();
+  std::string explainStrayHalt(Word at);
+  Outcome failAtHalt(const Halt &halt, const llvm::Twine &message);
+  Outcome exited(const Halt &halt);
 
   // Causes.cpp
   void noteCauses(const Past &past, ProgramAddress culprit,
@@ -68,12 +70,14 @@ private:
   void noteRegister(const Past &past, Word culprit, Word address);
 
   // Requests.cpp
-  /// Nothing if the halt was not the RT-11 monitor's.
-  std::optional<Outcome> monitorHalt();
+  /// Gives nothing unless the RT-11 file service has failed.
+  std::optional<Outcome> failedService();
   void failedRequest(const Rt11Result::Failure &failure);
   void noteMissingMonitor(Word instruction);
 
   // Hangs.cpp
+  Outcome stuck();
+  void limit();
   Location locateWait(ProgramAddress place);
   void notePriority(const Past &past);
   void noteDisabledInterrupts(const Past &past);

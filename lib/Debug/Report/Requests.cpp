@@ -1,5 +1,5 @@
-// Endings that the RT-11 monitor brings about: a request that it could not
-// serve, an exit, and the end of the commands.
+// The ways in which an RT-11 program fails: by a request that cannot be served,
+// by the status that it marks, or by not carrying out its commands.
 
 #include "Report/Reporter.h"
 #include "fanfold/Rt11/Monitor.h"
@@ -19,6 +19,26 @@ void concludeFileService(const Run &run, Diagnostics &diags) {
     diags.error({}, *failure);
 }
 
+bool reportFailedJob(const Run &run, Event ending, Diagnostics &diags) {
+  const Rt11Result *result = run.rt11Result();
+  if (!result)
+    return false;
+  std::vector<std::string> errors;
+  const llvm::StringRef level =
+      rt11ErrorLevel(run.processor().peek(statusWord).value_or(0) >> 8);
+  if (!level.empty() && ending != Event::Matched)
+    errors.push_back("the program has marked the status " + quoted(level));
+  if (result->refusedCommand)
+    errors.push_back(*result->refusedCommand);
+  const std::vector<std::string> &lines = run.setup().rt11->commandLines;
+  if (result->commandLinesRead < lines.size())
+    errors.push_back("the program never read the --command-line " +
+                     quoted(lines[result->commandLinesRead]));
+  for (const std::string &error : errors)
+    diags.error({}, error);
+  return !errors.empty();
+}
+
 /// The machine is shown as it was at the EMT, since what the monitor then did
 /// would only hide how the program got there.
 void Reporter::failedRequest(const Rt11Result::Failure &failure) {
@@ -32,39 +52,17 @@ void Reporter::failedRequest(const Rt11Result::Failure &failure) {
   run.seek(end);
 }
 
-std::optional<Outcome> Reporter::monitorHalt() {
+std::optional<Outcome> Reporter::failedService() {
   const Rt11Result *result = run.rt11Result();
-  if (!result || (!result->failure && !result->exitStatus))
+  if (!result || !result->failure)
     return std::nullopt;
-  if (!result->exitStatus) {
-    // A copy, for the result goes back with the run.
-    failedRequest(Rt11Result::Failure(*result->failure));
-    return Outcome::Violation;
-  }
-  const llvm::StringRef level = rt11ErrorLevel(*result->exitStatus);
-  if (result->failure)
+  if (result->exitStatus) {
     diags.error(inFile(program.name()), result->failure->message);
-  else if (!level.empty())
-    diags.error(locateWait(pc() - 2),
-                "the program exited with the status \"" + level + "\"");
-  else if (!run.setup().until.empty())
-    diags.error(locateWait(pc() - 2),
-                "the program exited before the --until text came");
-  else
-    return Outcome::Success;
-  return Outcome::Failure;
-}
-
-/// This is how a program that takes commands is meant to end.
-Outcome Reporter::commandsEnded() {
-  const llvm::StringRef level =
-      rt11ErrorLevel(processor.peek(statusWord).value_or(0) >> 8);
-  if (!level.empty())
-    diags.remark(inFile(program.name()),
-                 "the commands have ended, and the program has marked the "
-                 "status \"" +
-                     level + "\"");
-  return Outcome::Success;
+    return Outcome::Failure;
+  }
+  // The failure is copied, because the result goes back with the run.
+  failedRequest(Rt11Result::Failure(*result->failure));
+  return Outcome::Violation;
 }
 
 void Reporter::noteMissingMonitor(Word instruction) {

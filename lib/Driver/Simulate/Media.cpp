@@ -37,12 +37,7 @@ bool isAddressedToRom(llvm::ArrayRef<Exchange> dialogue) {
 bool Media::mount(ByteView file) {
   setup.model = settings.model.value_or(setup.model);
   setup.memoryKiB = settings.memoryKiB.value_or(setup.memoryKiB);
-  // Setting the switches fits them to a model that has none.
-  setup.switches = settings.switches;
-  if (!settings.noSwitchRegister &&
-      hasFeature(setup.model, Feature::SwitchRegister))
-    setup.switches = settings.switches.value_or(0);
-  setup.start = settings.start;
+  setSwitches();
   setup.dialogue = settings.dialogue;
   setup.until = settings.until;
   setup.maxInstructions = settings.maxInstructions;
@@ -52,12 +47,12 @@ bool Media::mount(ByteView file) {
   setup.bootsFromTeletype = settings.boot == BootDevice::Teletype;
   if (settings.isDebugging())
     setup.historyBytes = debugHistoryBytes;
-  if (!mountTapes(settings.readers, setup.readerTapes) ||
+  if (!findStart() || !mountTapes(settings.readers, setup.readerTapes) ||
       !mountTapes(settings.teletypeReaders, setup.teletypeTapes) ||
       !mountDisks() || !mountRoms())
     return false;
   if (setup.startsInRom)
-    return true;
+    return refuseMonitor();
 
   if (!loadable && !settings.boot && setup.readerTapes.empty() &&
       setup.disks.empty() && !setup.teletypeTapes.empty() &&
@@ -71,7 +66,8 @@ bool Media::mount(ByteView file) {
     if (settings.boot)
       setup.rom->transfer += entries[static_cast<std::size_t>(*settings.boot)];
   }
-  return !loadable || (supplyMonitor(file) && mountBootTape(*loadable, file));
+  return loadable ? supplyMonitor(file) && mountBootTape(*loadable, file)
+                  : refuseMonitor();
 }
 
 bool Media::mountTapes(llvm::ArrayRef<std::string> paths,

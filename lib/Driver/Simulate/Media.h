@@ -24,13 +24,21 @@ private:
   bool mountTapes(llvm::ArrayRef<std::string> paths,
                   std::vector<MountedTape> &tapes);
   bool mountDisks();
+  bool mountBootTape(const Loadable &program, ByteView file);
+  bool bootTeletypeTape();
+
+  // Start.cpp
+  void setSwitches();
+  bool findStart();
+
   // Roms.cpp
   bool mountRoms();
   bool mountRomFile(const RomFile &rom);
   bool checkRom(llvm::StringRef name, const ByteRange &used);
 
-  bool mountBootTape(const Loadable &program, ByteView file);
-  bool bootTeletypeTape();
+  // Rt11.cpp
+  /// Fails if the monitor is asked for, in a run that cannot have one.
+  bool refuseMonitor();
   /// Puts the RT-11 monitor with `loadable`, if it should have one.
   bool supplyMonitor(ByteView file);
 

@@ -14,11 +14,18 @@ namespace {
 /// Whether the tape loads at one go, and just what its image says, so that a
 /// tape made from the image will do as well.
 bool isPlainLoad(const Loadable &program, const Setup &setup) {
-  return program.usesAbsoluteLoader() && setup.switches.value_or(0) % 2 == 0 &&
+  return program.usesAbsoluteLoader() && setup.loadOffset() == 0 &&
          llvm::count_if(program.tape.blocks, std::mem_fn(&Block::isEnd)) <= 1;
 }
 
 } // namespace
+
+bool Media::refuseMonitor() {
+  if (settings.asksForMonitor())
+    diags.error({}, "the options for RT-11 need a program for the monitor to "
+                    "join, but this run starts in a ROM");
+  return !settings.asksForMonitor();
+}
 
 bool Media::supplyMonitor(ByteView file) {
   if (settings.monitor == MonitorChoice::None ||

@@ -26,8 +26,9 @@ llvm::StringRef stopName(Event event, Outcome outcome) {
   }
 }
 
-/// With no processor, the report is that of a machine that never ran.
+/// With no run, the report is that of a machine that never ran.
 void printReport(llvm::raw_ostream &out, llvm::StringRef stop, const Run *run,
+                 std::optional<int> status = std::nullopt,
                  bool countsWays = false) {
   const Processor *processor = run ? &run->processor() : nullptr;
   llvm::json::OStream json(out);
@@ -46,7 +47,9 @@ void printReport(llvm::raw_ostream &out, llvm::StringRef stop, const Run *run,
     if (run && time && !processor->untimedInstructions().empty())
       json.attribute("untimed",
                      llvm::json::Array(processor->untimedInstructions()));
-    // Only on request, as these differ from host to host.
+    if (status)
+      json.attribute("status", *status);
+    // These come only on request, as they differ from host to host.
     if (countsWays)
       json.attributeObject("executed", [&] {
         const ExecutionCounts counts = processor->executionCounts();
@@ -129,8 +132,7 @@ void RunOutputs::write(Run &run, const Program &program,
                        std::optional<Ending> ending) {
   if (!tracer && !checker && !profiler && !counter)
     startMeasuring(run, program); // The run ended during its boot.
-  writeResults(run,
-               ending ? stopName(ending->event, ending->outcome) : "signal");
+  writeResults(run, ending);
   if (profile) {
     (settings.profile == "-" ? printProfileTable : writeCallgrind)(
         profiler->finish(), program, profile->stream());
@@ -146,7 +148,7 @@ void RunOutputs::write(Run &run, const Program &program,
 }
 
 /// The disks come first, as they are what cannot be had again.
-void RunOutputs::writeResults(const Run &run, llvm::StringRef stop) {
+void RunOutputs::writeResults(const Run &run, std::optional<Ending> ending) {
   for (auto [drive, output] : llvm::enumerate(disks)) {
     if (std::optional<Bytes> image = run.changedDisk(drive)) {
       output->stream() << llvm::toStringRef(*image);
@@ -162,7 +164,10 @@ void RunOutputs::writeResults(const Run &run, llvm::StringRef stop) {
     punch->commit();
   }
   if (report) {
-    printReport(report->stream(), stop, &run, settings.execution.has_value());
+    printReport(report->stream(),
+                ending ? stopName(ending->event, ending->outcome) : "signal",
+                &run, ending ? programStatus(run, ending->event) : std::nullopt,
+                settings.execution.has_value());
     report->commit();
   }
 }

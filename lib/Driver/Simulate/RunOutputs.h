@@ -20,7 +20,7 @@ public:
   void write(Run &run, const Program &program, std::optional<Ending> ending);
 
 private:
-  void writeResults(const Run &run, llvm::StringRef stop);
+  void writeResults(const Run &run, std::optional<Ending> ending);
   void warnOfLosses(const Run &run);
   void writeCoverage(const Program &program);
 

@@ -3,7 +3,6 @@
 #include "fanfold/Driver/Simulate.h"
 
 #include "fanfold/Sim/Processor.h"
-#include "fanfold/Support/Octal.h"
 
 #include <bit>
 
@@ -18,12 +17,11 @@ Complaint checkRunSettings(const RunSettings &settings) {
     return "--memory " + std::to_string(memoryKiB) + ": the " +
            modelName(model).str() + " can have at most " +
            std::to_string(most) + " KiB";
-  if (settings.switches && settings.noSwitchRegister)
+  if ((settings.switches || settings.switchesAfterLoad) &&
+      settings.noSwitchRegister)
     return "--switches cannot be set with --no-switch-register";
   if (settings.baud && !settings.realtime)
     return "--baud needs --realtime";
-  if (settings.start && *settings.start % 2 != 0)
-    return "--start " + octal(*settings.start) + ": the address must be even";
   if (settings.disks.size() > maxDisks)
     return "--disk is given " + std::to_string(settings.disks.size()) +
            " times, but the RK11 has " + std::to_string(maxDisks) + " drives";

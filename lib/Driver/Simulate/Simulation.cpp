@@ -61,10 +61,8 @@ void Simulation::protectSources() {
 
 void Simulation::describeProgram() {
   const Loadable *loadable = media->loadable;
-  // Odd switches have the loader put the program somewhere else.
-  std::optional<Word> switches = media->setup.switches;
-  bool isMoved = switches > 1 && *switches % 2 != 0;
-  if (!loadable || isMoved || chosen.boot == BootDevice::Disk) {
+  if (!loadable || media->setup.loadOffset() != 0 ||
+      chosen.boot == BootDevice::Disk) {
     described.emplace(loadable ? loadable->name : "", Image(), nullptr);
     return;
   }
@@ -103,11 +101,32 @@ Event Simulation::start(std::uint64_t until) {
   return passSystemCode(until);
 }
 
+/// Not every loader heeds the switches, so this goes by what memory holds.
+void Simulation::remarkOnMove() {
+  const Word offset = media->setup.loadOffset();
+  const Loadable *loadable = media->loadable;
+  if (offset == 0 || !loadable || !loadable->scan ||
+      loadable->image.ranges.empty())
+    return;
+  const ByteRange &last = loadable->image.ranges.back();
+  for (const auto [index, byte] : llvm::enumerate(last.bytes)) {
+    const Word at = last.address + offset + index;
+    if ((run().processor().peek(at).value_or(0) >> at % 2 * 8 & 0377) != byte)
+      return;
+  }
+  env.diags.remark(inFile(loadable->name),
+                   "the switches are odd, so the loader has moved the program "
+                   "up by " +
+                       octal(offset) +
+                       "; --switches-after-load would leave it in place");
+}
+
 Event Simulation::advance(std::uint64_t until) {
   if (phase != Phase::Running) {
     Event event = start(until);
     if (event != Event::Arrived && event != Event::Idle) {
       phase = Phase::Running;
+      remarkOnMove();
       outputs->startMeasuring(run(), program());
     }
     return event;

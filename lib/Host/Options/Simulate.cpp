@@ -44,16 +44,31 @@ Complaint unescape(llvm::StringRef text, std::string &result) {
   return std::nullopt;
 }
 
+Complaint checkStart(llvm::StringRef text) {
+  if (!text.empty() && !llvm::isDigit(text.front()))
+    return std::nullopt;
+  Word address = 0;
+  if (Complaint complaint = CommandLine::parseWord(text, address))
+    return complaint;
+  return address % 2 != 0 ? Complaint("the address must be even")
+                          : std::nullopt;
+}
+
 void addMachineOptions(CommandLine &options, RunSettings &settings) {
   options.group("Machine");
   options.word("switches", "WORD", settings.switches,
-               "set the switch register before the boot (default 0)");
+               "set the switch register (default 0); a tape's loader sees it");
+  options.word("switches-after-load", "WORD", settings.switchesAfterLoad,
+               "change the switch register as the program starts");
   options.flag("no-switch-register", settings.noSwitchRegister,
                "a machine without one, and a loader to suit");
   options.text("loader", pathValue("TAPE"), settings.loader,
                "boot this absolute loader, not the built-in one");
-  options.word("start", "ADDR", settings.start,
-               "where execution goes once the tape is loaded");
+  options.option("start", "PLACE", "start at this address or label",
+                 [&settings](llvm::StringRef text) {
+                   settings.start = text;
+                   return checkStart(text);
+                 });
   options.choice<BootDevice>(
       "boot", "DEVICE", settings.boot,
       {{"pr", BootDevice::Reader},

@@ -47,8 +47,13 @@ ThreadedTape &BootOperator::tapeIn(bool teletype) const {
                   : machine.devices.reader->tape();
 }
 
-/// Has the processor stop as soon as it leaves the loaders.
+/// Has the processor stop as soon as it leaves the loaders, and sets the
+/// switches for the stage that the run is in. A snapshot holds neither.
 void BootOperator::watchForHandover() {
+  const Setup &setup = machine.setup;
+  machine.processor.setSwitches(state.hasStarted && setup.switchesAfterLoad
+                                    ? setup.switchesAfterLoad
+                                    : setup.switches);
   if (state.hasStarted)
     machine.processor.confineTo(nullptr);
   else

@@ -14,6 +14,16 @@ llvm::StringRef Dialogue::awaitedText() const {
   return state.hasHeardUntil ? llvm::StringRef() : setup.until;
 }
 
+llvm::StringRef Dialogue::untypedText() const {
+  std::size_t keysBefore = 0;
+  for (const Exchange &exchange : setup.dialogue) {
+    if (keysBefore >= state.typed && !exchange.send.empty())
+      return exchange.send;
+    keysBefore += exchange.send.size();
+  }
+  return {};
+}
+
 void Dialogue::hear(char printed) {
   state.heard += printed;
   if (state.heard.size() > awaitedText().size())

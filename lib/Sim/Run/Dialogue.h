@@ -21,6 +21,7 @@ public:
     return state.answered == setup.dialogue.size() && !isTyping();
   }
   llvm::StringRef awaitedText() const;
+  llvm::StringRef untypedText() const;
 
   struct State {
     std::size_t answered = 0;

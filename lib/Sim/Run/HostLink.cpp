@@ -15,7 +15,7 @@ constexpr std::chrono::microseconds pipePatience = 250ms;
 constexpr std::chrono::microseconds forever =
     std::chrono::microseconds::max() / 2;
 constexpr std::chrono::microseconds longestWait = 1h;
-/// What the time between two visits is worth to the clock of a plain run.
+/// In a plain run, the line clock advances by this much between two visits.
 constexpr std::chrono::microseconds visitLength(keyTime * 1'000'000 /
                                                 instructionsPerSecond);
 
@@ -40,8 +40,7 @@ HostLink::Outcome HostLink::visit() {
       return {};
     }
     feeder.note(*seen);
-    const bool isFlushDue =
-        awaitsKey(*seen) || seen->now >= flushAt || machine.setup.realtime;
+    const bool isFlushDue = awaitsKey(*seen) || seen->now >= flushAt || isPaced;
     if (isFlushDue) {
       flushAt = seen->now + flushInterval;
       if (!console.flush())
@@ -69,7 +68,7 @@ bool HostLink::awaitsKey(const Observation &seen) const {
 HostLink::Visit HostLink::plan(const Observation &seen) {
   Visit visit{seen};
   const Nanoseconds elapsed = machine.processor.bus().elapsed();
-  if (machine.setup.realtime && boot.hasStarted())
+  if (isPaced && boot.hasStarted())
     visit.paceUntil = pacer.dueTime(elapsed, console.clock());
   else
     pacer.restart(elapsed);
@@ -89,7 +88,7 @@ HostLink::listeningTime(const Observation &seen) {
   if (!feeder.isEmpty() || hasInputEnded || !feeder.isKeyWanted(seen))
     return std::nullopt;
   // While nothing else happens, the clock keeps real time.
-  const HostTime tick = isIdle && !machine.setup.realtime ? visitLength : 0us;
+  const HostTime tick = isIdle && !isPaced ? visitLength : 0us;
   if (console.isInteractive())
     return isIdle ? std::optional(tick) : std::nullopt;
   return tick + (std::exchange(isPipeSlow, true) ? 0us : pipePatience);
@@ -120,15 +119,16 @@ IdleWait HostLink::idleWait() const {
 }
 
 HostLink::Outcome HostLink::conclude(const Observation &seen) {
-  visitAt = seen.now + (machine.setup.realtime ? realtimeInterval : keyTime);
+  visitAt = seen.now + (isPaced ? realtimeInterval : keyTime);
   if (const std::optional<Byte> key = feeder.take(seen)) {
     sampler.examineSoon();
     stallDetector.restart(seen.now);
     return {.key = key};
   }
   const std::optional<Stall> stall = stallDetector.check(seen, hasInputEnded);
-  if (!stall ||
-      (machine.setup.maxInstructions && stall != Stall::CommandsEnded))
+  // A loader that waits for more tape is left to reach a limit, if there is
+  // one. The load has failed either way.
+  if (!stall || (seen.isLoading && machine.setup.maxInstructions))
     return {};
   foundStall = *stall;
   return {Event::Stuck};

@@ -15,7 +15,8 @@ namespace fanfold {
 class HostLink {
 public:
   HostLink(const BootOperator &boot, Console &console)
-      : boot(boot), machine(boot.machine), console(console), sampler(boot) {}
+      : isPaced(boot.machine.setup.realtime), boot(boot), machine(boot.machine),
+        console(console), sampler(boot) {}
 
   std::uint64_t nextVisit() const { return visitAt; }
   /// Must be shown the instructions up to the next visit, if not null.
@@ -33,6 +34,9 @@ public:
 
   /// Starts afresh at the present time, with `keys` to be typed again.
   void restart(ByteView keys);
+
+  /// Whether the run is held to real time. It may change between visits.
+  bool isPaced;
 
 private:
   using HostTime = std::chrono::microseconds;

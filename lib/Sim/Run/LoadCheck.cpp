@@ -115,8 +115,7 @@ bool LoadCheck::hasReadEndBlock() const {
 }
 
 std::optional<std::string> LoadCheck::misplacedBlock() const {
-  Word switches = machine.setup.switches.value_or(0);
-  std::uint32_t offset = switches % 2 != 0 ? switches - 1 : 0;
+  std::uint32_t offset = machine.setup.loadOffset();
   std::uint32_t limit = boot.page + loaderStackOffset;
   for (std::size_t index = 0; index < begun; ++index) {
     const Block &block = scan.blocks[index].block;

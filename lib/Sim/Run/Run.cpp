@@ -114,6 +114,12 @@ Event Run::runSlice(std::uint64_t until, const StopPoints &stops,
     if (outcome.key)
       inputs.push_back({now(), outcome.key});
     return outcome.event;
+  } else if (host->isPaced && boot->hasStarted() && !isHalted &&
+             !processor().bus().state.hasRealSpeeds) {
+    inputs.push_back({now(), std::nullopt, [](Processor &processor) {
+                        processor.bus().useRealSpeeds();
+                      }});
+    return Event::Arrived;
   } else {
     until = std::min(until, host->nextVisit());
     llvm::append_range(observers, recorders);
@@ -169,6 +175,8 @@ void Run::takeInputs(bool isMovingOn) {
     }
   }
 }
+
+void Run::setRealtime(bool isOn) { host->isPaced = isOn; }
 
 void Run::pause() {
   isPaused = true;
@@ -263,6 +271,10 @@ Stall Run::stall() const { return host->stall(); }
 
 llvm::StringRef Run::awaitedText() const {
   return machine->dialogue.awaitedText();
+}
+
+llvm::StringRef Run::untypedText() const {
+  return machine->dialogue.untypedText();
 }
 
 std::uint64_t Run::printerOverruns() const {
