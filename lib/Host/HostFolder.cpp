@@ -5,8 +5,11 @@
 #include "fanfold/Host/HostFiles.h"
 #include "fanfold/Support/Folder.h"
 
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
@@ -54,6 +57,13 @@ public:
 
   Failure write(llvm::StringRef name, ByteView data) override {
     const std::string path = resolve(name).value_or(root + name.str());
+    const fs::perms old = permissions(path);
+    const bool isUnlocked = access(name) == Access::ReadOnly &&
+                            !fs::setPermissions(path, old | fs::owner_write);
+    const auto relock = llvm::make_scope_exit([&] {
+      if (isUnlocked)
+        (void)fs::setPermissions(path, old);
+    });
     DiagnosticList errors;
     Diagnostics diags(errors);
     Destination destination{.path = path};
@@ -68,12 +78,30 @@ public:
     return llvm::StringRef(errors.all[0].message).split(": ").second.str();
   }
 
+  /// To a program, a link and its target are two files, so a link that would
+  /// be left with nothing takes the file over.
   Failure remove(llvm::StringRef name) override {
-    return failure(fs::remove(root + name));
+    const std::string path = root + name.str();
+    if (!fs::is_symlink_file(path))
+      for (const std::string &other : names())
+        if (fs::is_symlink_file(root + other) && resolve(other) == path)
+          return failure(fs::rename(path, root + other));
+    return failure(fs::remove(path));
   }
 
   Failure rename(llvm::StringRef from, llvm::StringRef to) override {
+    if (fs::equivalent(root + from, root + to) &&
+        !fs::is_symlink_file(root + to))
+      return failure(fs::remove(root + from));
     return failure(fs::rename(root + from, root + to));
+  }
+
+  void claim(llvm::StringRef name) override { claimed.insert(name); }
+
+  bool isClaimed(llvm::StringRef path) const override {
+    return llvm::any_of(claimed.keys(), [&](llvm::StringRef name) {
+      return fs::equivalent(root + name, path);
+    });
   }
 
   Failure setReadOnly(llvm::StringRef name, bool readOnly) override {
@@ -107,6 +135,7 @@ private:
   }
 
   std::string root;
+  llvm::StringSet<> claimed;
 };
 
 } // namespace

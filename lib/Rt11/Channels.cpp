@@ -81,20 +81,32 @@ void Channels::open(unsigned number, File file, Word blocks) {
 Answer Channels::store(File &file) {
   if (!std::exchange(file.isDirty, false) || !file.name || file.isTentative)
     return {};
-  Answer answer = disk.write(*file.name, file.bytes());
-  if (answer.status == Answer::Protected)
-    return {Answer::Failed,
-            {},
-            "cannot store the changes to " + file.name->text() +
-                ", which is read-only"};
+  file.original = {
+      std::make_shared<const Bytes>(withChanges(file.original, file.bytes())),
+      std::exchange(file.written, nullptr)};
+  if (*file.original.stored == *file.original.blocks)
+    file.original.stored = file.original.blocks;
+  Answer answer = disk.update(*file.name, file.original);
+  if (answer.status != Answer::Done)
+    answer.status = Answer::Failed;
   return answer;
 }
 
+/// A file that cannot be stored does not keep the others from it.
 Answer Channels::storeChanges() {
+  Answer failure;
   for (auto &[block, file] : state.files)
     if (Answer answer = store(file); answer.status != Answer::Done)
-      return answer;
-  return {};
+      failure = std::move(answer);
+  return failure;
+}
+
+std::vector<std::string> Channels::unclosedFiles() const {
+  std::vector<std::string> names;
+  for (const auto &[block, file] : state.files)
+    if (file.isTentative && file.isDirty && file.name)
+      names.push_back(file.name->text());
+  return names;
 }
 
 Answer Channels::close(unsigned number) {
@@ -105,11 +117,14 @@ Answer Channels::close(unsigned number) {
   const Rt11FileName name = *file->name;
   Bytes data = file->bytes().vec();
   data.resize(channel.blocksWritten * diskBlockSize);
-  Answer answer = disk.write(name, data);
+  Answer answer = disk.create(name, std::move(data));
   if (answer.status == Answer::Failed)
     return answer;
   if (answer.status == Answer::Done)
     noteRename(name, std::nullopt);
+  else if (answer.remark.empty())
+    answer.remark = "the new " + name.text() +
+                    " is lost, because the old one has become protected";
   purge(number);
   return answer;
 }

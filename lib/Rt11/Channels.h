@@ -66,6 +66,8 @@ public:
   FolderDisk::Answer purge(unsigned number);
   /// Stores every file that was changed in place.
   FolderDisk::Answer storeChanges();
+  /// Names the tentative files that have been written to.
+  std::vector<std::string> unclosedFiles() const;
   /// Tells open files that the folder has renamed `from`, or dropped it.
   void noteRename(const Rt11FileName &from, std::optional<Rt11FileName> to);
 

@@ -36,6 +36,7 @@ public:
   bool parseList(llvm::StringRef text, unsigned first, unsigned end) {
     rest = text;
     device = defaultDevice;
+    isOutput = first == 0;
     unsigned index = first;
     do {
       if (index == end || !parseFile(index) || !parseOptions(index))
@@ -68,7 +69,6 @@ private:
   }
 
   bool parseFile(unsigned index) {
-    const bool isOutput = index < CommandString::outputs;
     llvm::StringRef name = take(isNameCharacter);
     const bool hasDevice = !name.empty() && rest.consume_front(":");
     if (hasDevice) {
@@ -81,17 +81,16 @@ private:
       return true;
     CommandString::File &file = command.files[index];
     file.device = device;
-    file.name.words = {pack(name), pack(name.substr(3)),
-                       defaultTypes[isOutput ? index + 1 : 0]};
-    if (name.empty())
-      return true;
+    file.name.words = {
+        pack(name), pack(name.substr(3)),
+        defaultTypes[index < CommandString::outputs ? index + 1 : 0]};
     if (rest.consume_front(".")) {
       const llvm::StringRef type = take(isNameCharacter);
       if (type.size() > 3)
         return false;
       file.name.words[2] = pack(type);
     }
-    if (isOutput && rest.consume_front("[")) {
+    if (isOutput && !name.empty() && rest.consume_front("[")) {
       file.blocks = parseNumber(10).value_or(0);
       if (!rest.consume_front("]"))
         return false;
@@ -127,6 +126,7 @@ private:
   CommandString &command;
   std::array<Word, 4> defaultTypes;
   llvm::StringRef rest;
+  bool isOutput = false;
   Word device = defaultDevice; ///< The last one named holds for those after it.
 };
 
@@ -138,8 +138,11 @@ parseCommandString(llvm::StringRef text, std::array<Word, 4> defaultTypes) {
   Parser parser(command, defaultTypes);
   const std::size_t equals = text.find_first_of("=<");
   if (equals != llvm::StringRef::npos) {
-    if (!parser.parseList(text.take_front(equals), 0, CommandString::outputs))
+    // RT-11 takes more outputs than it has room for, and drops the excess.
+    if (!parser.parseList(text.take_front(equals), 0, command.files.size()))
       return std::nullopt;
+    std::fill(command.files.begin() + CommandString::outputs,
+              command.files.end(), CommandString::File{});
     text = text.drop_front(equals + 1);
   }
   if (!parser.parseList(text, CommandString::outputs, command.files.size()))

@@ -1,10 +1,6 @@
-// .CSIGEN and .CSISPC, which interpret a command string, and .CHAIN, which runs
-// another program.
+// .GTLIN, which reads a command, and .CSIGEN and .CSISPC, which interpret one.
 
 #include "Server.h"
-
-#include "fanfold/Support/ByteStream.h"
-#include "fanfold/Support/Octal.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -19,6 +15,11 @@ constexpr unsigned defaultTypes = 2;
 constexpr unsigned area = 3;
 constexpr unsigned lineBuffer = 4;
 
+// .GTLIN has a prompt in place of the types, and this for an area if the line
+// is to come from the console.
+constexpr unsigned promptAddress = defaultTypes;
+constexpr Word fromConsole = 3;
+
 enum CsiError : std::uint8_t {
   InvalidCommand,
   InvalidDevice,
@@ -29,9 +30,6 @@ enum CsiError : std::uint8_t {
 constexpr std::array<llvm::StringLiteral, 5> csiMessages = {
     "Invalid command", "Invalid device", "Protected file", "Device full",
     "File not found"};
-
-constexpr Word chainArea = 0500;
-constexpr Word programBase = 01000;
 
 /// 39 words: five for each output, and four for each input.
 std::vector<Word> fileBlocks(const CommandString &command) {
@@ -60,6 +58,59 @@ std::vector<Word> optionWords(const CommandString &command) {
 
 } // namespace
 
+/// Gives nothing until the line is complete. A program that was run with
+/// arguments gets them as its first command, and is ended when it wants
+/// another.
+std::optional<std::string> Server::readCommand(llvm::StringRef prompt,
+                                               bool takesArguments) {
+  const std::string first =
+      takesArguments ? commandFromArguments(job.arguments) : "";
+  if (!first.empty() && !std::exchange(state.hasTakenArguments, true)) {
+    state.isCommandScripted = true;
+    return first;
+  }
+  if (!first.empty() && job.commandLines.empty()) {
+    state.replies.push_back(FileService::Exit);
+    return std::nullopt;
+  }
+  if (state.typed && state.typed->ends_with('\n')) {
+    std::string line = llvm::StringRef(*state.typed).rtrim("\r\n").str();
+    state.typed.reset();
+    return line;
+  }
+  if (!state.typed) {
+    state.typed.emplace();
+    print(prompt);
+  }
+  state.replies.push_back(FileService::WantsCommandKey);
+  return std::nullopt;
+}
+
+Outcome Server::storeLine(Word address, llvm::StringRef line) {
+  const std::string text = line.take_front(rt11LineLength).str() + '\0';
+  if (address + text.size() > state.monitor)
+    return Outcome::badAddress(address & ~1);
+  storeBytes(address, llvm::arrayRefFromStringRef(text));
+  return {};
+}
+
+Outcome Server::getLine() {
+  ++request.wordsToPop;
+  std::string prompt;
+  for (Word at = argument(promptAddress); at != 0 && !state.typed; ++at) {
+    const Byte byte = loadBytes(at, 1).front();
+    if (byte == 0)
+      prompt += "\r\n";
+    if ((byte & 0177) == 0)
+      break;
+    prompt += static_cast<char>(byte);
+  }
+  const std::optional<std::string> line =
+      readCommand(prompt, argument(area) != fromConsole);
+  return line ? storeLine(argument(lineBuffer), *line)
+              : Outcome{Outcome::Pending};
+}
+
 /// A line from the console is asked for again until it is right. The error in
 /// one from memory is the program's to deal with.
 Outcome Server::interpretCommand() {
@@ -68,39 +119,34 @@ Outcome Server::interpretCommand() {
     const Bytes text = loadBytes(argument(textAddress), 2 * rt11LineLength);
     return obey(llvm::toStringRef(text).split('\0').first);
   }
-  if (state.typed && state.typed->ends_with('\n')) {
-    const std::string line = llvm::StringRef(*state.typed).rtrim("\r\n").str();
-    Outcome outcome = obey(line);
+  while (const std::optional<std::string> line = readCommand("*")) {
+    Outcome outcome = obey(*line);
     if (outcome.kind != Outcome::Error)
       return outcome;
     print(("?CSI-F-" + csiMessages[outcome.code] + "\r\n").str());
     if (state.isCommandScripted && !state.result.refusedCommand)
       state.result.refusedCommand =
-          "the --command-line \"" + line +
+          "the command \"" + *line +
           "\" was refused: " + csiMessages[outcome.code].lower();
-    state.typed.reset();
   }
-  if (!state.typed) {
-    state.typed.emplace();
-    print("*");
-  }
-  state.replies.push_back(FileService::WantsCommandKey);
   return {Outcome::Pending};
 }
 
 Outcome Server::obey(llvm::StringRef text) {
-  if (argument(area) % 2 != 0) {
-    std::string line = text.take_front(rt11LineLength).str() + '\0';
-    if (argument(lineBuffer) + line.size() > state.monitor)
-      return Outcome::badAddress(argument(lineBuffer) & ~1);
-    storeBytes(argument(lineBuffer), llvm::arrayRefFromStringRef(line));
-  }
+  if (argument(area) % 2 != 0)
+    if (Outcome outcome = storeLine(argument(lineBuffer), text);
+        outcome.kind != Outcome::Done)
+      return outcome;
   std::array<Word, 4> types{};
   for (auto [index, type] : llvm::enumerate(types))
     type = readWord(memory, argument(defaultTypes) + 2 * index);
   const std::optional<CommandString> command = parseCommandString(text, types);
   if (!command)
     return Outcome::error(InvalidCommand);
+  for (const CommandString::File &file :
+       llvm::ArrayRef(command->files).take_front(CommandString::outputs))
+    if (findDevice(file.device) == DeviceKind::Disk && file.name.words[0] == 0)
+      return Outcome::error(InvalidCommand);
   const Word address = argument(area) & ~1;
   const bool opens = request.kind == Request::Kind::CsiGeneral;
   Outcome outcome =
@@ -113,19 +159,21 @@ Outcome Server::obey(llvm::StringRef text) {
 }
 
 Outcome Server::openFiles(const CommandString &command) {
-  for (unsigned number = 0; number < command.files.size(); ++number)
+  for (unsigned number = 0; number < command.files.size(); ++number) {
+    const Channels::File *file = channels.fileOn(channels.get(number));
+    if (file && file->isTentative && file->isDirty && file->name)
+      note("the program went on to its next command without closing " +
+           file->name->text() + ", so what it wrote there is lost");
     if (Outcome outcome = check(channels.purge(number));
         outcome.kind != Outcome::Done)
       return outcome;
+  }
   for (const auto [number, file] : llvm::enumerate(command.files)) {
     if (file.device == 0)
       continue;
     if (!findDevice(file.device))
       return Outcome::error(InvalidDevice);
     const bool isOutput = number < CommandString::outputs;
-    if (isOutput && findDevice(file.device) == DeviceKind::Disk &&
-        file.name.words[0] == 0)
-      return Outcome::error(InvalidCommand);
     const FileSpec spec{file.device, file.name};
     Outcome outcome =
         isOutput ? enter(number, spec, file.blocks) : lookup(number, spec);
@@ -137,52 +185,6 @@ Outcome Server::openFiles(const CommandString &command) {
       return outcome;
   }
   return {};
-}
-
-/// The file's name is at 500. Open channels stay open for the new program.
-Outcome Server::chain() {
-  const FileSpec spec = specAt(chainArea);
-  if (findDevice(spec.device) != DeviceKind::Disk)
-    return Outcome::failure(Outcome::noDevice(spec.device).reason);
-  const Answer answer = findFile(spec.name);
-  if (answer.status != Answer::Done)
-    return Outcome::failure(answer.remark.empty()
-                                ? "the folder has no " + spec.name.text()
-                                : answer.remark);
-  const ByteView sav = *answer.data;
-  if (sav.size() < diskBlockSize || wordAt(sav, transferWord) % 2 != 0 ||
-      wordAt(sav, transferWord) == 0)
-    return Outcome::failure(spec.name.text() + " is not a program that starts");
-  if (wordAt(sav, highLimitWord) >= state.monitor)
-    return Outcome::failure(
-        spec.name.text() + " reaches " + octal(wordAt(sav, highLimitWord)) +
-        ", and the monitor begins at " + octal(state.monitor));
-  if (Outcome outcome = check(channels.purge(overlayChannel));
-      outcome.kind != Outcome::Done)
-    return outcome;
-  channels.moveTable(state.monitor + 4, standardChannels);
-  loadProgram(sav);
-  if ((wordAt(sav, jobStatusWord) & overlaidBit) != 0)
-    channels.open(overlayChannel, {.name = spec.name, .original = answer.data});
-  state.result.chainedTo = spec.name.text();
-  state.hasSoftErrors = false;
-  state.completions.clear();
-  state.replies.push_back(FileService::Chained);
-  return {};
-}
-
-/// Words 500 to 777 are a message from the last program, unless the new one has
-/// asked to keep its own.
-void Server::loadProgram(ByteView sav) {
-  const Word status = wordAt(sav, jobStatusWord);
-  const ByteView root = sav.take_front(wordAt(sav, highLimitWord) + 2);
-  const Word first = (status & chainedBit) != 0 ? chainArea : programBase;
-  storeBytes(first, root.drop_front(std::min<std::size_t>(first, root.size())));
-  storeBytes(transferWord, sav.slice(transferWord, errorWord - transferWord));
-  memory.write(jobStatusWord, status | chainedBit);
-  const Word stack = wordAt(sav, stackWord);
-  frame = {.stack = stack != 0 ? stack : programBase};
-  frame.words[Frame::pc] = wordAt(sav, transferWord);
 }
 
 } // namespace fanfold::rt11

@@ -29,6 +29,8 @@ Word statusOf(DeviceKind device) {
 
 } // namespace
 
+/// An odd address is one more than the real one. Early versions of PIP ask in
+/// that way for a file's date to be kept, and a folder's files have none.
 Server::FileSpec Server::specAt(Word address) const {
   auto word = [&](unsigned index) {
     return readWord(memory, address + 2 * index);
@@ -41,7 +43,7 @@ FolderDisk::Answer Server::findFile(const Rt11FileName &name) {
   Answer answer = disk.read(name);
   if (answer.status == Answer::Missing &&
       Rt11FileName::parse(job.programName) == name)
-    return {Answer::Done, std::make_shared<const Bytes>(job.programFile)};
+    return {Answer::Done, FileContents::verbatim(job.programFile)};
   return answer;
 }
 
@@ -62,7 +64,7 @@ Outcome Server::lookup(unsigned channel, const FileSpec &spec) {
   if (isWhole)
     channels.open(channel, {.volume = answer.volume});
   else
-    channels.open(channel, {.name = spec.name, .original = answer.data});
+    channels.open(channel, {.name = spec.name, .original = answer.contents});
   r0() = channels.get(channel).blocks;
   return {};
 }
@@ -161,7 +163,8 @@ Outcome Server::deviceStatus() {
   if (!device)
     return Outcome::error(0);
   const Word blocks = device == DeviceKind::Disk ? rt11MaxBlocks : 0;
-  return storeWords(argument(1), {statusOf(*device), 0, state.monitor, blocks});
+  return storeWords(argument(1) & ~1,
+                    {statusOf(*device), 0, state.monitor, blocks});
 }
 
 /// Also .RELEASE, which is .FETCH to address 0.

@@ -29,7 +29,8 @@ void FileService::start(Word monitor) {
   if ((memory.read(rt11::jobStatusWord) & rt11::overlaidBit) != 0 &&
       !job.programFile.empty())
     channels.open(rt11::overlayChannel,
-                  {.original = std::make_shared<const Bytes>(job.programFile)});
+                  {.original = FileContents::verbatim(job.programFile)});
+  rt11::storeArguments(job.arguments, memory);
 }
 
 Word FileService::serve(Word frame) {
@@ -51,12 +52,13 @@ Word FileService::nextCommandKey() {
   state.isCommandScripted = linesRead < job.commandLines.size();
   if (!state.isCommandScripted)
     return 0;
-  const std::string &line = job.commandLines[linesRead];
-  if (state.commandColumn < line.size())
+  // As in a command file, a comment is dropped, and so is a line that is one.
+  const llvm::StringRef line = job.commandLines[linesRead];
+  if (state.commandColumn < line.split('!').first.size())
     return line[state.commandColumn++] & 0177;
   ++linesRead;
   state.commandColumn = 0;
-  return '\r';
+  return line.starts_with("!") ? nextCommandKey() : '\r';
 }
 
 void FileService::exit(Byte status) {
@@ -65,6 +67,11 @@ void FileService::exit(Byte status) {
       rt11::Channels(state, memory, disk).storeChanges();
   if (answer.status != FolderDisk::Answer::Done)
     state.result.failure = {answer.remark};
+  else if (const std::string left = rt11::commandLeft(memory); !left.empty())
+    state.result.failure = {
+        "the program left the command \"" + left +
+        "\" for RT-11's keyboard monitor, which is not here "
+        "to run it"};
 }
 
 /// This is no part of the run, which a debugger may yet take further, so it
@@ -73,8 +80,8 @@ std::optional<std::string> FileService::storeOpenFiles() const {
   if (disk.isReplaying())
     return std::nullopt;
   FileServiceState copy = state;
-  std::size_t asked = 0;
-  FolderDisk unlogged(job.folder, asked);
+  FolderDisk::State fresh;
+  FolderDisk unlogged(job.folder, fresh);
   const FolderDisk::Answer answer =
       rt11::Channels(copy, memory, unlogged).storeChanges();
   if (answer.status == FolderDisk::Answer::Done)

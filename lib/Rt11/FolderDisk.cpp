@@ -3,6 +3,8 @@
 
 #include "fanfold/Rt11/FolderDisk.h"
 
+#include "fanfold/Support/Radix50.h"
+
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/MathExtras.h"
@@ -14,12 +16,24 @@ namespace {
 
 using Answer = FolderDisk::Answer;
 
-/// Bell, backspace, tab, LF, VT, form feed, CR, Ctrl-Z and escape occur in
-/// text.
-bool isTextByte(Byte byte) {
-  return byte >= ' '
-             ? byte != 0177
-             : (byte >= '\a' && byte <= '\r') || byte == 032 || byte == 033;
+/// The disk remembers this much of the files that a program has used, and
+/// counts each as at least the second size.
+constexpr std::size_t recentBytes = std::size_t{64} << 20;
+constexpr std::size_t leastRecentBytes = recentBytes / 256;
+
+/// Files of these types are never text, whatever bytes they happen to hold.
+bool hasBinaryType(const Rt11FileName &name) {
+  return llvm::is_contained<std::initializer_list<llvm::StringRef>>(
+      {"BIN", "DSK", "LDA", "MLB", "OBJ", "REL", "SAV", "SML", "STB", "SYS"},
+      unpackRadix50(name.words[2]));
+}
+
+FileContents padded(Bytes stored, Bytes blocks) {
+  blocks.resize(llvm::alignTo(blocks.size(), diskBlockSize));
+  const bool isSame = blocks == stored;
+  auto shared = std::make_shared<const Bytes>(std::move(stored));
+  return {shared,
+          isSame ? shared : std::make_shared<const Bytes>(std::move(blocks))};
 }
 
 /// Radix-50 can also spell blanks, dots and wildcards.
@@ -41,32 +55,54 @@ std::vector<std::string> sortedNames(Folder &folder) {
 
 } // namespace
 
-/// A file of whole blocks that has a CR may be just as RT-11 left it.
-Bytes withRt11LineEnds(Bytes host) {
-  if (!llvm::all_of(host, isTextByte) ||
-      (host.size() % diskBlockSize == 0 && llvm::is_contained(host, '\r')))
-    return host;
-  Bytes text;
-  text.reserve(host.size() + host.size() / 16);
-  for (const Byte byte : host) {
-    if (byte == '\n' && (text.empty() || text.back() != '\r'))
-      text.push_back('\r');
-    text.push_back(byte);
-  }
-  // Programs that read lines lose a last one that has no end.
-  if (text.size() != host.size() && text.back() != '\n' && text.back() != '\f')
-    text.insert(text.end(), {'\r', '\n'});
-  return text;
+FileContents FileContents::verbatim(Bytes stored) {
+  Bytes blocks = stored;
+  return padded(std::move(stored), std::move(blocks));
 }
 
 Answer FolderDisk::ask(llvm::function_ref<Answer()> question) {
-  if (!isReplaying())
-    log.push_back(folder ? question()
-                         : Answer{Answer::Missing,
-                                  {},
-                                  "the program asked for a file, and has no "
-                                  "disk; name a folder with --dir"});
-  return log[asked++];
+  if (!folder)
+    return {Answer::Missing,
+            {},
+            "the program asked for a file, and has no disk; name a folder with "
+            "--dir"};
+  if (isReplaying()) {
+    const auto logged = log.find(state.questions++);
+    return logged == log.end() ? Answer{} : logged->second;
+  }
+  Answer answer = question();
+  if (answer != Answer{})
+    log[state.questions] = answer;
+  answered = ++state.questions;
+  return answer;
+}
+
+void FolderDisk::forgetFuture() {
+  answered = state.questions;
+  log.erase(log.lower_bound(answered), log.end());
+}
+
+FileContents FolderDisk::recentContents(const Rt11FileName &name) const {
+  for (const auto &[known, contents] : state.recent)
+    if (known == name)
+      return contents;
+  return {};
+}
+
+/// With no contents, this forgets the file.
+void FolderDisk::remember(const Rt11FileName &name,
+                          const FileContents &contents) {
+  std::erase_if(state.recent,
+                [&](const auto &entry) { return entry.first == name; });
+  if (contents.blocks)
+    state.recent.emplace_back(name, contents);
+  std::size_t bytes = 0;
+  const auto excess =
+      llvm::find_if(llvm::reverse(state.recent), [&](const auto &entry) {
+        bytes += std::max(entry.second.blocks->size(), leastRecentBytes);
+        return bytes > recentBytes;
+      });
+  state.recent.erase(state.recent.begin(), excess.base());
 }
 
 /// Upper case sorts first, so RT-11's own spelling wins over the others.
@@ -106,29 +142,39 @@ Answer FolderDisk::refusal(const std::string &hostName) const {
   }
 }
 
-Answer FolderDisk::load(const std::string &hostName) {
+Answer FolderDisk::load(const Rt11FileName &name, const std::string &hostName) {
   if (folder->access(hostName) == Folder::Access::None)
     return {Answer::Missing, {}, refusal(hostName).remark};
   constexpr std::size_t limit = rt11MaxBlocks * diskBlockSize;
-  Bytes data;
-  Folder::Failure error = folder->read(hostName, limit, data);
-  data = withRt11LineEnds(std::move(data));
-  if (data.size() > limit)
-    error = "it is larger than the 65,535 blocks that a file can have";
-  if (error)
+  Bytes stored;
+  if (const Folder::Failure error = folder->read(hostName, limit, stored))
     return outcome(error, "read '" + hostName + "'");
-  data.resize(llvm::alignTo(data.size(), diskBlockSize));
-  std::shared_ptr<const Bytes> &kept = lastRead[hostName];
-  if (!kept || *kept != data)
-    kept = std::make_shared<const Bytes>(std::move(data));
+  FileContents &kept = lastRead[hostName];
+  for (const FileContents &known : {recentContents(name), kept})
+    if (known.stored && *known.stored == stored)
+      return {Answer::Done, known};
+  Bytes blocks = hasBinaryType(name) ? stored : withRt11LineEnds(stored);
+  if (blocks.size() > limit)
+    return outcome("it is larger than the 65,535 blocks that a file can have",
+                   "read '" + hostName + "'");
+  kept = padded(std::move(stored), std::move(blocks));
   return {Answer::Done, kept};
 }
 
 Answer FolderDisk::read(const Rt11FileName &name) {
-  return ask([&] {
+  const FileContents known = recentContents(name);
+  Answer answer = ask([&] {
     const std::optional<std::string> found = find(name);
-    return found ? load(*found) : missing(name);
+    if (!found)
+      return missing(name);
+    folder->claim(*found);
+    const Answer loaded = load(name, *found);
+    return known.blocks && loaded.contents == known ? Answer{} : loaded;
   });
+  if (answer == Answer{})
+    answer.contents = known;
+  remember(name, answer.contents);
+  return answer;
 }
 
 /// Those that have changed since the last volume come last, and have no place.
@@ -138,7 +184,8 @@ std::vector<FolderDisk::PlacedFile> FolderDisk::listFiles() {
     const std::optional<Rt11FileName> name = Rt11FileName::parse(hostName);
     if (!name || found.contains(name->words))
       continue;
-    const std::shared_ptr<const Bytes> data = load(hostName).data;
+    const std::shared_ptr<const Bytes> data =
+        load(*name, hostName).contents.blocks;
     if (!data)
       continue;
     DirectoryEntry entry{.status = DirectoryEntry::Permanent,
@@ -200,9 +247,10 @@ Answer FolderDisk::readVolume() {
 }
 
 /// A file that is there keeps the spelling of its name.
-Answer FolderDisk::replace(
-    const Rt11FileName &name,
-    llvm::function_ref<Folder::Failure(llvm::StringRef)> store) const {
+Answer
+FolderDisk::replace(const Rt11FileName &name,
+                    llvm::function_ref<Folder::Failure(llvm::StringRef)> store,
+                    bool heedsProtection) const {
   if (!isPlainName(name))
     return {Answer::Missing,
             {},
@@ -210,9 +258,11 @@ Answer FolderDisk::replace(
                 "'; a name has only letters, digits and $"};
   const std::optional<std::string> found = find(name);
   if (Answer refused = found ? refusal(*found) : Answer{};
-      refused.status != Answer::Done)
+      refused.status != Answer::Done &&
+      (heedsProtection || !refused.remark.empty()))
     return refused;
   const std::string hostName = found.value_or(name.text());
+  folder->claim(hostName);
   return outcome(store(hostName), "write '" + hostName + "'");
 }
 
@@ -222,15 +272,19 @@ Answer FolderDisk::checkWritable(const Rt11FileName &name) {
   });
 }
 
-Answer FolderDisk::write(const Rt11FileName &name, ByteView data) {
-  return ask([&] {
-    return replace(name, [&](llvm::StringRef hostName) {
-      return folder->write(hostName, data);
-    });
-  });
+Answer FolderDisk::write(const Rt11FileName &name, const FileContents &contents,
+                         bool heedsProtection) {
+  auto store = [&](llvm::StringRef hostName) {
+    return folder->write(hostName, *contents.stored);
+  };
+  Answer answer = ask([&] { return replace(name, store, heedsProtection); });
+  if (answer.status == Answer::Done)
+    remember(name, contents);
+  return answer;
 }
 
 Answer FolderDisk::remove(const Rt11FileName &name) {
+  remember(name, {});
   return ask([&] {
     const std::optional<std::string> found = find(name);
     if (!found)
@@ -242,6 +296,9 @@ Answer FolderDisk::remove(const Rt11FileName &name) {
 }
 
 Answer FolderDisk::rename(const Rt11FileName &from, const Rt11FileName &to) {
+  const FileContents known = recentContents(from);
+  remember(from, {});
+  remember(to, known);
   return ask([&] {
     const std::optional<std::string> found = find(from);
     if (!found)

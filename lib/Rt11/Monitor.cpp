@@ -178,9 +178,14 @@ std::optional<Image> withMonitor(Image program, const Image &monitor,
       wordsAt(4, {0, 0, 0, 0}),
       wordsAt(transferWord, {program.transfer, stack, status, 0,
                              static_cast<Word>(end - 2), 0, 0, 0, 0, 0}),
-      wordsAt(clockVector, {0, 0})};
+      wordsAt(clockVector, {0, 0}), wordsAt(commandLengthWord, {1, 0})};
   llvm::append_range(ranges, program.ranges);
   ranges.push_back(wordsAt(emtVector, {0, 0}));
+  // In a file, this bit has another meaning than in a running program.
+  if (const Word loaded = survey.word(jobStatusWord);
+      (loaded & chainedBit) != 0)
+    ranges.push_back(
+        wordsAt(jobStatusWord, {static_cast<Word>(loaded & ~chainedBit)}));
 
   ByteRange code{place.address, writeRaw(monitor)};
   auto set = [&](llvm::StringRef name, Word value) {

@@ -101,6 +101,11 @@ Request readRequest(const Frame &frame, const JobMemory &memory) {
     request.kind = form.kind;
     request.name = form.name.str();
     request.wordsToPop = form.wordsToPop;
+    // .GTLIN shares its EMT, and has 1 or 3 in place of the area's address.
+    if (form.kind == CsiSpecial && (request.arguments[3] & ~2) == 1) {
+      request.kind = GetLine;
+      request.name = ".GTLIN";
+    }
     return request;
   }
   request.isDefined = false;

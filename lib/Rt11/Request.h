@@ -13,6 +13,8 @@ using sav::jobStatusWord;
 using sav::stackWord;
 using sav::transferWord;
 constexpr Word errorWord = 052;
+/// This counts the bytes of a command that follows it, with its final zero.
+constexpr Word commandLengthWord = 0510;
 
 // Bits of the job status word.
 constexpr Word chainedBit = 0400;
@@ -50,6 +52,7 @@ struct Request {
     Fetch,
     CsiGeneral,
     CsiSpecial,
+    GetLine,
     Chain,
     Reset,
     SoftErrors,

@@ -51,7 +51,7 @@ Word Server::serve() {
   const Outcome outcome = dispatch();
   if (outcome.kind == Outcome::Pending)
     return frameAddress;
-  state.typed.reset();
+  state.result.unclosedFiles = channels.unclosedFiles();
   if (outcome.kind == Outcome::Failure ||
       (outcome.kind == Outcome::HardError && !state.hasSoftErrors)) {
     state.result.failure = {request.kind == Request::Kind::Unserved
@@ -105,6 +105,8 @@ Outcome Server::dispatch() {
   case CsiGeneral:
   case CsiSpecial:
     return interpretCommand();
+  case GetLine:
+    return getLine();
   case Chain:
     return chain();
   default:
@@ -140,8 +142,8 @@ Outcome Server::dispatchOnChannel() {
   }
   if (isOpen)
     return Outcome::error(0);
-  if (argument(0) % 2 != 0 || argument(0) >= memory.size())
-    return Outcome::badAddress(argument(0));
+  if (argument(0) >= memory.size())
+    return Outcome::badAddress(argument(0) & ~1);
   switch (request.kind) {
   case Lookup:
     return lookup(number, specAt(argument(0)));
@@ -154,13 +156,17 @@ Outcome Server::dispatchOnChannel() {
   }
 }
 
+void Server::note(const std::string &text) {
+  std::vector<std::string> &notes = state.result.notes;
+  if (!text.empty() && notes.size() < maxNotes &&
+      !llvm::is_contained(notes, text))
+    notes.push_back(text);
+}
+
 Outcome Server::check(const Answer &answer, int ifMissing, int ifProtected) {
   if (answer.status == Answer::Failed)
     return Outcome::failure(answer.remark);
-  std::vector<std::string> &notes = state.result.notes;
-  if (!answer.remark.empty() && notes.size() < maxNotes &&
-      !llvm::is_contained(notes, answer.remark))
-    notes.push_back(answer.remark);
+  note(answer.remark);
   if (answer.status == Answer::Done)
     return {};
   return Outcome::error(answer.status == Answer::Missing ? ifMissing

@@ -47,6 +47,7 @@ private:
   Outcome dispatch();
   Outcome dispatchOnChannel();
   Word conclude(const Outcome &outcome);
+  void note(const std::string &text);
   /// The error codes are those for a file that is missing, and protected.
   Outcome check(const Answer &answer, int ifMissing = 1, int ifProtected = 3);
   /// Whether the program owns that many bytes from an even address.
@@ -80,9 +81,15 @@ private:
   Outcome writeConsole();
 
   // Commands.cpp
+  std::optional<std::string> readCommand(llvm::StringRef prompt,
+                                         bool takesArguments = true);
+  Outcome getLine();
+  Outcome storeLine(Word address, llvm::StringRef line);
   Outcome interpretCommand();
   Outcome obey(llvm::StringRef text);
   Outcome openFiles(const CommandString &command);
+
+  // Programs.cpp
   Outcome chain();
   void loadProgram(ByteView sav);
 
@@ -97,5 +104,14 @@ private:
   /// What the request leaves on the stack, in the order of pushing.
   std::vector<Word> pushed;
 };
+
+// Programs.cpp
+
+/// Leaves a program's arguments where RUN does.
+void storeArguments(llvm::StringRef arguments, JobMemory &memory);
+/// Gives the command that RUN makes of them: "IN OUT" becomes "OUT=IN".
+std::string commandFromArguments(llvm::StringRef arguments);
+/// Gives the first command that an exiting program has left to be run, if any.
+std::string commandLeft(const JobMemory &memory);
 
 } // namespace fanfold::rt11

@@ -3,10 +3,8 @@
 
 #include "Survey.h"
 
-#include "fanfold/ISA/Instruction.h"
+#include "fanfold/ISA/Flow.h"
 #include "fanfold/Rt11/Monitor.h"
-
-#include "llvm/ADT/STLExtras.h"
 
 bool fanfold::isRt11Request(Word instruction) {
   constexpr Word emt = instructionFor(Opcode::Emt).value;
@@ -20,9 +18,9 @@ namespace {
 constexpr Word moveImmediateToR0 = 012700;
 constexpr Word branchBackIfCarry = 0103776;
 
-bool endsFlow(Opcode opcode) {
-  using enum Opcode;
-  return llvm::is_contained({Br, Jmp, Rts, Rti, Rtt, Halt}, opcode);
+bool isStoreTo(const FetchedInstruction &instruction, Word target) {
+  return instruction.opcode == Opcode::Mov &&
+         instruction.destination() == target;
 }
 
 } // namespace
@@ -52,21 +50,15 @@ bool Survey::loadsVector(Word vector) const {
   return handler != 0 && handler % 2 == 0 && isLoaded(handler);
 }
 
-std::optional<Word> Survey::destination(Word address) const {
-  const Word operand = word(address) & 077;
-  if (operand != absoluteOperand && operand != relativeOperand)
-    return std::nullopt;
-  const Word next = address + 2 * instructionLength(word(address));
-  return word(next - 2) + (operand == relativeOperand ? next : 0);
-}
-
-bool Survey::isStoreTo(Word address, Word target) const {
-  return instructionFor(Opcode::Mov).matches(word(address)) &&
-         destination(address) == target;
+std::optional<Word> Survey::operator()(Word address) const {
+  return isLoaded(address) ? std::optional(word(address)) : std::nullopt;
 }
 
 bool Survey::storesTo(Word target) const {
-  return anyWord([&](Word at) { return isStoreTo(at, target); });
+  return anyWord([&](Word at) {
+    return instructionFor(Opcode::Mov).matches(word(at)) &&
+           isStoreTo(fetchInstruction(*this, at), target);
+  });
 }
 
 bool Survey::mentions(Word target) const {
@@ -83,30 +75,15 @@ bool Survey::hasRequestIdiom() const {
 }
 
 Survey::EmtUse Survey::firstEmtUse(llvm::ArrayRef<Word> roots) const {
-  llvm::BitVector seen(addressSpaceSize);
-  std::vector<Word> pending(roots.rbegin(), roots.rend());
-  while (!pending.empty()) {
-    const Word at = pending.back();
-    pending.pop_back();
-    if (at % 2 != 0 || !isLoaded(at) || seen[at])
-      continue;
-    seen.set(at);
-    if (isRt11Request(word(at)))
-      return EmtUse::Request;
-    if (isStoreTo(at, emtVector))
-      return EmtUse::SetsVector;
-    const std::optional<Opcode> opcode = decodeOpcode(word(at));
-    if (!opcode)
-      continue;
-    if (const std::optional<Word> target = branchTarget(word(at), at))
-      pending.push_back(*target);
-    if (!endsFlow(*opcode))
-      pending.push_back(at + 2 * instructionLength(word(at)));
-    if (opcode == Opcode::Jmp || opcode == Opcode::Jsr)
-      if (const std::optional<Word> target = destination(at))
-        pending.push_back(*target);
-  }
-  return EmtUse::None;
+  EmtUse use = EmtUse::None;
+  walkFlow(roots, *this, [&](const FetchedInstruction &found, Successors &) {
+    if (isRt11Request(found.words[0]))
+      use = EmtUse::Request;
+    else if (isStoreTo(found, emtVector))
+      use = EmtUse::SetsVector;
+    return use == EmtUse::None;
+  });
+  return use;
 }
 
 } // namespace fanfold::rt11

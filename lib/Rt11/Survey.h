@@ -14,6 +14,8 @@ public:
   /// 0 where nothing is loaded.
   Word word(Word address) const;
   bool isLoaded(Word address) const { return loaded[address]; }
+  /// This makes a survey a WordReader.
+  std::optional<Word> operator()(Word address) const;
 
   /// Whether the image has a vector there that points into it.
   bool loadsVector(Word vector) const;
@@ -30,9 +32,6 @@ public:
   EmtUse firstEmtUse(llvm::ArrayRef<Word> roots) const;
 
 private:
-  /// What the instruction's last operand names, if its text alone says.
-  std::optional<Word> destination(Word address) const;
-  bool isStoreTo(Word address, Word target) const;
   bool anyWord(llvm::function_ref<bool(Word address)> test) const;
 
   Bytes memory;

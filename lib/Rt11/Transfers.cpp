@@ -86,6 +86,8 @@ Outcome Server::readFile(Channel &channel, const Channels::File &file) {
   else
     copyOverlap(file.bytes(), 0, data, start);
   storeBytes(argument(buffer), data);
+  if (file.name)
+    state.filesRead.insert(file.name->words);
   r0() = count / 2;
   return {};
 }
@@ -101,21 +103,25 @@ Outcome Server::writeFile(Channel &channel, Channels::File &file) {
   const std::size_t wanted = std::size_t{2} * argument(wordCount);
   const std::size_t count =
       std::min(wanted, channel.blocks * diskBlockSize - start);
+  if (channel.isTentative())
+    channel.blocksWritten = std::max<Word>(
+        channel.blocksWritten, llvm::divideCeil(start + count, diskBlockSize));
   if (count == 0)
     return {};
   if (argument(buffer) % 2 != 0 || argument(buffer) + count > memory.size())
     return Outcome::badAddress(argument(buffer));
   Bytes data = loadBytes(argument(buffer), count);
   data.resize(llvm::alignTo(count, diskBlockSize));
+  // A program that has never read the file knows nothing of added line ends, so
+  // it means the places that the bytes have in the folder.
+  if (!file.written && file.name && !state.filesRead.contains(file.name->words))
+    file.original = FileContents::verbatim(*file.original.stored);
   if (file.written.use_count() != 1)
     file.written = std::make_shared<Bytes>(file.bytes().vec());
   const std::size_t end = start + data.size();
   file.written->resize(std::max(file.written->size(), end));
   llvm::copy(data, file.written->data() + start);
   file.isDirty = true;
-  if (channel.isTentative())
-    channel.blocksWritten =
-        std::max<Word>(channel.blocksWritten, end / diskBlockSize);
   r0() = count / 2;
   return count < wanted ? Outcome::error(endOfFile) : Outcome{};
 }
@@ -142,6 +148,7 @@ Outcome Server::readConsole(Channel &channel) {
   }
   typed.resize(count);
   storeBytes(argument(buffer), llvm::arrayRefFromStringRef(typed));
+  state.typed.reset();
   r0() = argument(wordCount);
   return {};
 }

@@ -36,6 +36,7 @@ struct RunSettings {
   std::optional<MonitorChoice> monitor;
   std::string folder;
   std::vector<std::string> commandLines;
+  std::string arguments;
 
   std::vector<Exchange> dialogue;
   bool lacksSend = false; ///< The last --expect has no --send yet.
@@ -57,7 +58,7 @@ struct RunSettings {
 
   bool asksForMonitor() const {
     return monitor == MonitorChoice::Rt11 || !folder.empty() ||
-           !commandLines.empty();
+           !commandLines.empty() || !arguments.empty();
   }
   bool isDebugging() const {
     return debug || debugBoot || !debugScript.empty();
@@ -66,6 +67,7 @@ struct RunSettings {
 
 constexpr llvm::StringLiteral printerOverrunWarning = "printer-overrun";
 constexpr llvm::StringLiteral punchDiscardedWarning = "punch-discarded";
+constexpr llvm::StringLiteral writesDiscardedWarning = "writes-discarded";
 
 /// Takes the value of --rom ADDR=FILE.
 Complaint addRomFile(llvm::StringRef text, RunSettings &settings);

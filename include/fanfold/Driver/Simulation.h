@@ -38,7 +38,7 @@ public:
   /// Warns of what was lost, and writes the report, the punched tape, the
   /// measurements and the changed disks.
   void finish(Ending ending);
-  /// The same for a run that a signal has cut short, but for its trace.
+  /// The same for a run that a signal has cut short.
   void finishInterrupted();
 
 private:

@@ -9,6 +9,7 @@
 #include "fanfold/Rt11/Job.h"
 
 #include <deque>
+#include <set>
 
 namespace fanfold {
 
@@ -32,8 +33,8 @@ struct FileServiceState {
   struct File {
     /// Nothing once it has been deleted or replaced, and for the program's own.
     std::optional<Rt11FileName> name{};
-    /// As read from the folder, until the first write copies it to `written`.
-    std::shared_ptr<const Bytes> original{};
+    /// The first write copies its blocks to `written`.
+    FileContents original{};
     /// Shared with snapshots, so copied again if they hold it.
     std::shared_ptr<Bytes> written{};
     /// In place of both, for the disk itself, which is opened with no name.
@@ -42,7 +43,7 @@ struct FileServiceState {
     bool isDirty = false;     ///< Changed in place since it was last stored.
     bool isSaved = false;
 
-    ByteView bytes() const { return written ? *written : *original; }
+    ByteView bytes() const { return written ? *written : *original.blocks; }
   };
 
   Word monitor = 0; ///< Its lowest address; 0 until it has started.
@@ -51,6 +52,8 @@ struct FileServiceState {
   unsigned channels = 0;
   /// By the block number that a channel gives as the file's first.
   std::map<Word, File> files{};
+  /// The names, in Radix-50, of the files that the program has read from.
+  std::set<std::array<Word, 3>> filesRead{};
   bool hasSoftErrors = false; ///< After .SERR.
 
   std::deque<Word> replies{};
@@ -61,7 +64,8 @@ struct FileServiceState {
   /// The last command came from Rt11Job::commandLines, not from the console.
   bool isCommandScripted = false;
   std::size_t commandColumn = 0;
-  std::size_t folderQuestions = 0;
+  bool hasTakenArguments = false;
+  FolderDisk::State disk{};
   std::uint64_t requests = 0;
   Rt11Result result{};
 };
@@ -70,8 +74,7 @@ class FileService {
 public:
   /// All three must outlive the service.
   FileService(const Rt11Job &job, JobMemory &memory, FileServiceState &state)
-      : job(job), memory(memory), state(state),
-        disk(job.folder, state.folderQuestions) {}
+      : job(job), memory(memory), state(state), disk(job.folder, state.disk) {}
 
   /// What nextReply gives, besides 0 for "return" and characters to print.
   enum Reply : Word {
@@ -80,6 +83,7 @@ public:
     CompletionDue,
     Stop,
     Chained,
+    Exit,
   };
 
   void start(Word monitor);

@@ -5,7 +5,7 @@
 
 namespace fanfold {
 
-/// The longest line that RT-11 takes from the console.
+/// RT-11 takes no longer command than this.
 constexpr std::size_t rt11LineLength = 80;
 
 struct Rt11Job {
@@ -13,6 +13,8 @@ struct Rt11Job {
   Folder *folder = nullptr;
   /// Each answers one request for a command, before the console is asked.
   std::vector<std::string> commandLines{};
+  /// This follows the program's name in the RUN command that starts it.
+  std::string arguments{};
   /// The program's SAV file, from which channel 17 reads its overlays.
   Bytes programFile{};
   /// The name of that file, by which another program can chain back to it.
@@ -33,6 +35,8 @@ struct Rt11Result {
   std::optional<std::string> refusedCommand{};
   /// The file that the last .CHAIN started, if any.
   std::string chainedTo{};
+  /// The program has written to these new files, and has not closed them.
+  std::vector<std::string> unclosedFiles{};
   /// Why requests gave the program an error, where the user can mend that.
   std::vector<std::string> notes{};
 };

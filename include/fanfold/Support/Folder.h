@@ -30,11 +30,17 @@ public:
   /// Fails if there are more than `limit` bytes.
   virtual Failure read(llvm::StringRef name, std::size_t limit,
                        Bytes &data) = 0;
-  /// Makes or replaces the file, wholly or not at all.
+  /// Makes or replaces the file, wholly or not at all. One that is read-only
+  /// stays so.
   virtual Failure write(llvm::StringRef name, ByteView data) = 0;
   virtual Failure remove(llvm::StringRef name) = 0;
   virtual Failure rename(llvm::StringRef from, llvm::StringRef to) = 0;
   virtual Failure setReadOnly(llvm::StringRef name, bool readOnly) = 0;
+
+  /// Notes that the program has used a file by its name.
+  virtual void claim(llvm::StringRef /*name*/) {}
+  /// Whether the host's `path` now leads to such a file.
+  virtual bool isClaimed(llvm::StringRef /*path*/) const { return false; }
 };
 
 } // namespace fanfold

@@ -141,7 +141,10 @@ Outcome Reporter::exited(const Halt &halt) {
     how = "before the --until text came";
   else
     return Outcome::Success;
-  diags.error(locateWait(halt.address), "the program exited " + how);
+  // A return from C's main leaves no line of the user's to point at.
+  const Location at = locateWait(halt.address);
+  diags.error(at.file.starts_with(libraryFolder) ? inFile(program.name()) : at,
+              "the program exited " + how);
   return Outcome::Failure;
 }
 

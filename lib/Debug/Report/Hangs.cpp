@@ -120,7 +120,7 @@ Outcome Reporter::stuck() {
   std::string text = "the program is stuck: it waits for a key at " +
                      program.describe(at) + ", but the input has ended";
   if (stall == Stall::OnlyClockTicks)
-    text += ", and for five minutes of its time only its clock has run";
+    text += ", and its clock only counts";
   // This is how a session from a pipe ends, so it is no failure by itself.
   bool hasFailed = !run.setup().until.empty();
   if (hasFailed)

@@ -93,7 +93,7 @@ static Image monitorAlone(const Image &image) {
 
 Outcome reportEnding(Run &run, Event ending, const Program &program,
                      Diagnostics &diags) {
-  concludeFileService(run, diags);
+  remarkOnFiles(run, diags);
   Outcome unawaited =
       run.setup().until.empty() ? Outcome::Success : Outcome::Failure;
   if (ending == Event::Matched)

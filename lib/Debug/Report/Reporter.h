@@ -15,9 +15,8 @@ struct Violation;
 /// Whether Trap::address is one that could not be used.
 bool concernsAddress(TrapCause cause);
 
-/// Stores the RT-11 files that are still open, and says why any could not be
-/// had.
-void concludeFileService(const Run &run, Diagnostics &diags);
+/// Says why any of an RT-11 program's files could not be had.
+void remarkOnFiles(const Run &run, Diagnostics &diags);
 /// Reports each way in which an RT-11 program has failed that the end of its
 /// run does not show, and returns whether there was any.
 bool reportFailedJob(const Run &run, Event ending, Diagnostics &diags);

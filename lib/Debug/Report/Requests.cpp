@@ -11,12 +11,10 @@ constexpr Word statusWord = 052; ///< The program's status is its high byte.
 
 } // namespace
 
-void concludeFileService(const Run &run, Diagnostics &diags) {
+void remarkOnFiles(const Run &run, Diagnostics &diags) {
   if (const Rt11Result *result = run.rt11Result())
     for (const std::string &note : result->notes)
       diags.remark({}, note);
-  if (const std::optional<std::string> failure = run.storeRt11Files())
-    diags.error({}, *failure);
 }
 
 bool reportFailedJob(const Run &run, Event ending, Diagnostics &diags) {

@@ -33,7 +33,8 @@ bool Media::supplyMonitor(ByteView file) {
     return true;
   const std::uint32_t memoryBytes = setup.memoryKiB * 1024;
   Loadable program = *loadable;
-  Rt11Job job{.commandLines = settings.commandLines};
+  Rt11Job job{.commandLines = settings.commandLines,
+              .arguments = settings.arguments};
   if (hasMonitor(program)) {
     program.image.sections.push_back(
         monitorSection(firmware::rt11Monitor(), memoryBytes));

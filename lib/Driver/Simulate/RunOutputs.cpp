@@ -107,6 +107,31 @@ void RunOutputs::warnOfLosses(const Run &run) {
                       "the program punched " +
                           plural(run.punchedTape().size(), "frame") +
                           "; name a file with --punch to keep them");
+  if (!settings.writeDisk)
+    for (const auto [drive, path] : llvm::enumerate(settings.disks))
+      if (run.changedDisk(drive))
+        env.diags.warning(writesDiscardedWarning, inFile(path),
+                          "what the program wrote to this disk is not saved; "
+                          "--write-disk would keep it");
+  if (const Rt11Result *job = run.rt11Result())
+    for (const std::string &name : job->unclosedFiles)
+      env.diags.warning(writesDiscardedWarning, {},
+                        "the program wrote " + name +
+                            " but never closed it, so it is lost, as under "
+                            "RT-11; .CLOSE would keep it");
+}
+
+/// The program's own files cannot be known before the run, and they come first.
+void RunOutputs::commit(const Run &run, OutputFile &file,
+                        llvm::StringRef path) {
+  const std::optional<Rt11Job> &job = run.setup().rt11;
+  if (job && job->folder && path != "-" && job->folder->isClaimed(path))
+    env.diags.error(
+        inFile(path),
+        "this output would replace a file that the program has used "
+        "under --dir; give it another name");
+  else
+    file.commit();
 }
 
 /// lcov needs a source, so a bare tape's disassembly is written to be one.
@@ -136,23 +161,24 @@ void RunOutputs::write(Run &run, const Program &program,
   if (profile) {
     (settings.profile == "-" ? printProfileTable : writeCallgrind)(
         profiler->finish(), program, profile->stream());
-    profile->commit();
+    commit(run, *profile, settings.profile);
   }
   if (coverage) {
     writeCoverage(program);
-    coverage->commit();
+    commit(run, *coverage, settings.coverage);
   }
-  // The trace of a run that had to be interrupted is apt to fill the disk.
-  if (trace && ending)
-    trace->commit();
+  if (trace)
+    commit(run, *trace, settings.trace);
 }
 
-/// The disks come first, as they are what cannot be had again.
+/// Files and disks come first, as they are what cannot be had again.
 void RunOutputs::writeResults(const Run &run, std::optional<Ending> ending) {
+  if (const std::optional<std::string> failure = run.storeRt11Files())
+    env.diags.error({}, *failure);
   for (auto [drive, output] : llvm::enumerate(disks)) {
     if (std::optional<Bytes> image = run.changedDisk(drive)) {
       output->stream() << llvm::toStringRef(*image);
-      output->commit();
+      commit(run, *output, settings.disks[drive]);
     }
   }
   warnOfLosses(run);
@@ -161,14 +187,14 @@ void RunOutputs::writeResults(const Run &run, std::optional<Ending> ending) {
     trace->stream().flush();
   if (punch) {
     punch->stream() << llvm::toStringRef(run.punchedTape());
-    punch->commit();
+    commit(run, *punch, settings.punch);
   }
   if (report) {
     printReport(report->stream(),
                 ending ? stopName(ending->event, ending->outcome) : "signal",
                 &run, ending ? programStatus(run, ending->event) : std::nullopt,
                 settings.execution.has_value());
-    report->commit();
+    commit(run, *report, settings.report);
   }
 }
 

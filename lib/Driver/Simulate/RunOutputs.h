@@ -22,6 +22,7 @@ public:
 private:
   void writeResults(const Run &run, std::optional<Ending> ending);
   void warnOfLosses(const Run &run);
+  void commit(const Run &run, OutputFile &file, llvm::StringRef path);
   void writeCoverage(const Program &program);
 
   const RunSettings &settings;

@@ -28,11 +28,11 @@ Complaint checkRunSettings(const RunSettings &settings) {
   if (settings.disks.empty() && settings.boot == BootDevice::Disk)
     return "--boot rk needs a --disk";
   if (settings.monitor == MonitorChoice::None && settings.asksForMonitor())
-    return "--dir and --command-line need the monitor; leave out --monitor "
-           "none";
+    return "--dir, --command-line and --arguments need the monitor; leave out "
+           "--monitor none";
   if (settings.asksForMonitor() && settings.boot == BootDevice::Disk)
-    return "--monitor rt11, --dir and --command-line are for a program, and "
-           "--boot rk starts a disk";
+    return "the options for RT-11 are for a program, and --boot rk starts a "
+           "disk";
   if (settings.disks.empty() && settings.writeDisk)
     return "--write-disk needs a --disk";
   return std::nullopt;

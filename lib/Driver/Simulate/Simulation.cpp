@@ -162,13 +162,11 @@ Ending Simulation::explain(Event event) {
 }
 
 void Simulation::finishInterrupted() {
-  run().storeRt11Files();
   outputs->write(run(), program(), std::nullopt);
   remarkOnMainLine(run(), program(), env.diags);
 }
 
 void Simulation::finish(Ending ending) {
-  run().storeRt11Files();
   outputs->write(run(), program(), ending);
 }
 

@@ -126,6 +126,13 @@ void addConsoleOptions(CommandLine &options, RunSettings &settings) {
                "write why it stopped, and the registers, as JSON");
 }
 
+Complaint checkCommand(llvm::StringRef text) {
+  if (text.size() > rt11LineLength ||
+      !llvm::all_of(text, [](char c) { return llvm::isPrint(c) || c == '\t'; }))
+    return "expected a line of at most 80 ASCII characters";
+  return std::nullopt;
+}
+
 void addRt11Options(CommandLine &options, RunSettings &settings) {
   options.group("RT-11 programs");
   addMonitorOption(
@@ -133,16 +140,18 @@ void addRt11Options(CommandLine &options, RunSettings &settings) {
       "load the monitor or not (default: if the program calls it)");
   options.text("dir", outputValue("FOLDER"), settings.folder,
                "the files of DK: and SY:");
-  options.option(
-      "command-line", textValue, "answer the next .GTLIN or .CSI request",
-      [&settings](llvm::StringRef text) -> Complaint {
-        if (text.size() > rt11LineLength || !llvm::all_of(text, [](char c) {
-              return llvm::isPrint(c) || c == '\t';
-            }))
-          return "expected a line of at most 80 ASCII characters";
-        settings.commandLines.emplace_back(text);
-        return std::nullopt;
-      });
+  options.option("command-line", textValue,
+                 "answer the next .GTLIN or .CSI request",
+                 [&settings](llvm::StringRef text) {
+                   settings.commandLines.emplace_back(text);
+                   return checkCommand(text);
+                 });
+  options.option("arguments", textValue,
+                 "what follows the program's name in RT-11's RUN command",
+                 [&settings](llvm::StringRef text) {
+                   settings.arguments = text;
+                   return checkCommand(text);
+                 });
 }
 
 } // namespace
@@ -152,8 +161,8 @@ void addRunOptions(CommandLine &options, RunSettings &settings) {
   addConsoleOptions(options, settings);
   addRt11Options(options, settings);
   addDebugOptions(options, settings);
-  options.warnings(
-      {printerOverrunWarning, punchDiscardedWarning, monitorWarning});
+  options.warnings({printerOverrunWarning, punchDiscardedWarning,
+                    writesDiscardedWarning, monitorWarning});
 }
 
 } // namespace fanfold

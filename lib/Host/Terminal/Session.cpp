@@ -20,7 +20,7 @@ Event advance(Simulation &simulation, Terminal &terminal) {
 }
 
 Ending runToEnd(Simulation &simulation, Terminal &terminal, Event event) {
-  while (!isFinal(event) && event != Event::Escaped)
+  while (!isFinal(event) && event != Event::Escaped && !isInterrupted())
     event = advance(simulation, terminal);
   terminal.release();
   if (isInterrupted())

@@ -126,6 +126,8 @@ HostLink::Outcome HostLink::conclude(const Observation &seen) {
     return {.key = key};
   }
   const std::optional<Stall> stall = stallDetector.check(seen, hasInputEnded);
+  if (const auto instructions = stallDetector.takeExamination())
+    sampler.examineTicks(*instructions);
   // A loader that waits for more tape is left to reach a limit, if there is
   // one. The load has failed either way.
   if (!stall || (seen.isLoading && machine.setup.maxInstructions))

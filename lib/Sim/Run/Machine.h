@@ -13,6 +13,7 @@ public:
   Machine(const Setup &setup, Console &console);
 
   Word pc() const;
+  unsigned priority() const { return processor.psw() >> 5 & 7; }
   std::uint64_t now() const { return processor.bus().now(); }
   /// Grows whenever a device other than the clock does something.
   std::uint64_t activity() const {

@@ -15,6 +15,7 @@ enum class Progress : std::uint8_t {
   Unknown,       ///< It was not examined, or an interrupt came between.
   WatchesTime,   ///< In a closed loop that reads a register which time changes.
   AwaitsOutside, ///< In any other closed loop, or in WAIT.
+  TicksInVain,   ///< In a closed loop that includes all that the clock does.
 };
 
 struct Observation {

@@ -9,7 +9,7 @@ namespace {
 
 /// Watching for a loop is slow, so after each key it is done ever less often,
 /// down to once in this many instructions.
-constexpr std::uint64_t maxExamineInterval = 2'560'000;
+constexpr std::uint64_t maxExamineInterval = 5'120'000;
 
 bool isClockLive(const Machine &machine) {
   return machine.devices.clock && machine.devices.clock->willInterrupt();
@@ -18,19 +18,38 @@ bool isClockLive(const Machine &machine) {
 } // namespace
 
 std::optional<Observation> Sampler::look() {
+  if (isExaminingTicks)
+    return lookAtTicks();
   if (detector) {
     const Progress progress = detector->verdict();
+    const unsigned priority = detector->lowestPriority();
     detector.reset();
     examineAt = machine.now() + examineInterval;
     examineInterval = std::min(2 * examineInterval, maxExamineInterval);
     isQuiet = machine.activity() == activity && !machine.isBusy();
-    return observe(progress);
+    return observe(progress, priority);
   }
   readCounters();
   if (!isQuiet || machine.now() < examineAt || machine.processor.isWaiting())
-    return observe(Progress::Unknown);
-  detector.emplace(machine.processor);
+    return observe(Progress::Unknown, machine.priority());
+  detector.emplace(machine.processor, LoopDetector::window);
   return std::nullopt;
+}
+
+/// Under real speeds, ticks do not come at a fixed count of instructions.
+void Sampler::examineTicks(std::uint64_t instructions) {
+  if (isExaminingTicks || machine.processor.bus().state.hasRealSpeeds)
+    return;
+  isExaminingTicks = true;
+  detector.emplace(machine.processor, instructions, tickTime.instructions);
+}
+
+Observation Sampler::lookAtTicks() {
+  readCounters();
+  const Progress progress = detector ? detector->verdict() : Progress::Unknown;
+  if (!isQuiet || !detector || detector->isFinished())
+    restart();
+  return observe(progress, machine.priority());
 }
 
 void Sampler::readCounters() {
@@ -41,29 +60,35 @@ void Sampler::readCounters() {
   wasClockLive = isClockLive(machine);
 }
 
-Observation Sampler::observe(Progress progress) const {
+Observation Sampler::observe(Progress progress, unsigned priority) const {
   const Keyboard &keyboard = *machine.devices.keyboard;
   const MonitorPort *monitor = machine.devices.monitor;
   if (!isQuiet)
     progress = Progress::Working;
   else if (machine.processor.isWaiting())
-    progress = Progress::AwaitsOutside;
+    progress = std::max(progress, Progress::AwaitsOutside);
+  // A tick may be held off for a moment; it is masked if it was before too.
+  const bool isTicking = progress == Progress::WatchesTime ||
+                         progress == Progress::TicksInVain || wasClockLive ||
+                         isClockLive(machine);
+  const bool isKeyHeldOff = progress == Progress::AwaitsOutside && !isTicking &&
+                            priority >= keyboard.describe().level;
   return {
       .now = machine.now(),
       .progress = progress,
       .isInWait = machine.processor.isWaiting(),
       .isQuiet = isQuiet,
-      // A tick may be held off for a moment; it is masked if it was before too.
-      .isTicking = progress == Progress::WatchesTime || wasClockLive ||
-                   isClockLive(machine),
+      .isTicking = isTicking,
       .isListening =
-          !keyboard.holdsKey() && (newPolls != 0 || keyboard.mayInterrupt()),
+          !keyboard.holdsKey() &&
+          (newPolls != 0 || (keyboard.mayInterrupt() && !isKeyHeldOff)),
       .polls = newPolls,
       .isTypeAhead = monitor && newPolls == 0 && monitor->takesKeys(),
       .awaitsCommand = monitor && isQuiet && monitor->awaitsCommand(),
       .isKeyboardTaken = keyboard.isBusy() || machine.dialogue.isTyping(),
       .isDialogueOver = machine.dialogue.isOver(),
-      .isLoading = !boot.hasStarted() && boot.isInLoaderPage(machine.pc()),
+      .isLoading = !boot.hasStarted() && boot.isInLoaderPage(machine.pc()) &&
+                   machine.pc() >= boot.page + loaderStackOffset,
   };
 }
 

@@ -22,20 +22,26 @@ public:
     examineAt = 0;
     examineInterval = keyTime;
   }
+  /// Watches for up to `instructions` whether the clock can ever change the
+  /// program's course. The looks in the meantime tell little.
+  void examineTicks(std::uint64_t instructions);
   /// The machine has been changed or wound back.
   void restart() {
     detector.reset();
+    isExaminingTicks = false;
     examineAt = 0;
   }
 
 private:
   void readCounters();
-  Observation observe(Progress progress) const;
+  Observation lookAtTicks();
+  Observation observe(Progress progress, unsigned priority) const;
 
   const BootOperator &boot;
   const Machine &machine;
 
   std::optional<LoopDetector> detector;
+  bool isExaminingTicks = false;
   std::uint64_t examineAt = 0;
   std::uint64_t examineInterval = keyTime;
 

@@ -23,12 +23,22 @@ std::optional<Stall> StallDetector::check(const Observation &seen,
   const bool wantsKey = seen.isListening && !seen.isTypeAhead;
   if (seen.isTicking) {
     idleTime += wantsKey && hasInputEnded ? interval : 0;
-    return idleTime >= tickingPatience ? std::optional(Stall::OnlyClockTicks)
-                                       : std::nullopt;
+    return wantsKey && seen.progress == Progress::TicksInVain
+               ? std::optional(Stall::OnlyClockTicks)
+               : std::nullopt;
   }
   if (wantsKey)
     return Stall::InputEnded;
   return seen.isInWait ? Stall::Wait : Stall::Loop;
+}
+
+/// Each examination is longer than the last, so that a loop of any length is
+/// found in the end, and yet they take a fixed share of the run.
+std::optional<std::uint64_t> StallDetector::takeExamination() {
+  if (idleTime < examineAfter)
+    return std::nullopt;
+  examineAfter = 2 * idleTime;
+  return idleTime / 64;
 }
 
 } // namespace fanfold

@@ -69,6 +69,11 @@ finish(run, -signal.SIGINT, "signal")
 assert "events:" in Path("profile").read_text()
 assert "end_of_record" in Path("coverage").read_text()
 
+run = start("--trace", "trace", typed=b"l")
+run.terminate()
+finish(run, -signal.SIGTERM, "signal")
+assert "MOVB" in Path("trace").read_text()
+
 # While nobody reads what it prints.
 run = start(typed=b"p")
 try:

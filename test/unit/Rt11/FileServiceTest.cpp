@@ -30,6 +30,29 @@ TEST(LineEnds, AnythingElseIsLeftAlone) {
     EXPECT_EQ(converted(data), data);
 }
 
+/// Gives what is stored once a program has put `text` at `offset` of `stored`.
+std::string changed(llvm::StringRef stored, std::size_t offset,
+                    llvm::StringRef text) {
+  const Bytes bytes = llvm::arrayRefFromStringRef(stored).vec();
+  Bytes seen = withRt11LineEnds(bytes);
+  seen.resize(diskBlockSize);
+  Bytes after = seen;
+  llvm::copy(text, &after[offset]);
+  const FileContents before{std::make_shared<const Bytes>(bytes),
+                            std::make_shared<const Bytes>(seen)};
+  return llvm::toStringRef(withChanges(before, after)).str();
+}
+
+TEST(LineEnds, OnlyWhatAProgramChangesIsStored) {
+  EXPECT_EQ(changed("ab\ncd", 0, "X"), "Xb\ncd");
+  EXPECT_EQ(changed("ab\ncd\n", 5, "X"), "ab\ncX\n");
+  EXPECT_EQ(changed("ab\n", 4, "new\r\n"), "ab\nnew\r\n");
+  EXPECT_EQ(changed("ab\n", 2, "X"), "abX\n");
+  EXPECT_EQ(changed("a\nb\n", 3, std::string(3, 0)), "a\n");
+  EXPECT_EQ(changed("\1\2\3", 1, "\4"), "\1\4\3");
+  EXPECT_EQ(changed("\1\n", 0, "a").size(), diskBlockSize);
+}
+
 std::optional<CommandString> parse(llvm::StringRef text) {
   return parseCommandString(text, {1, 2, 3, 4});
 }
@@ -90,35 +113,35 @@ constexpr Rt11FileName name{{003100, 0, 014474}}; // A.DAT
 
 TEST(FolderDisk, AReplayIsAnsweredFromTheLog) {
   CountingFolder folder;
-  std::size_t asked = 0;
-  FolderDisk disk(&folder, asked);
+  FolderDisk::State state;
+  FolderDisk disk(&folder, state);
   for (int pass = 0; pass < 2; ++pass) {
-    asked = 0;
-    EXPECT_EQ(disk.read(name).data->front(), 1);
-    disk.write(name, Bytes{2});
-    EXPECT_EQ(disk.read(name).data->front(), 2);
+    state = {};
+    EXPECT_EQ(disk.read(name).contents.blocks->front(), 1);
+    disk.create(name, Bytes{2});
+    EXPECT_EQ(disk.read(name).contents.blocks->front(), 2);
   }
   EXPECT_EQ(folder.writes, 1U);
 
-  asked = 1;
+  state = {.questions = 1};
   disk.forgetFuture();
-  disk.write(name, Bytes{3});
+  disk.create(name, Bytes{3});
   EXPECT_EQ(folder.contents, Bytes{3});
 }
 
 TEST(FolderDisk, ANameThatCouldBeAPathIsNeverWritten) {
   CountingFolder folder;
-  std::size_t asked = 0;
-  FolderDisk disk(&folder, asked);
+  FolderDisk::State state;
+  FolderDisk disk(&folder, state);
   const Rt11FileName dots{{packRadix50("..").value_or(0), 0, 0}};
-  EXPECT_EQ(disk.write(dots, {}).status, FolderDisk::Answer::Missing);
+  EXPECT_EQ(disk.create(dots, {}).status, FolderDisk::Answer::Missing);
   EXPECT_EQ(folder.writes, 0U);
 }
 
 TEST(FolderDisk, TheHostsErrorIsAFailure) {
   CountingFolder folder;
-  std::size_t asked = 0;
-  const FolderDisk::Answer answer = FolderDisk(&folder, asked).remove(name);
+  FolderDisk::State state;
+  const FolderDisk::Answer answer = FolderDisk(&folder, state).remove(name);
   EXPECT_EQ(answer.status, FolderDisk::Answer::Failed);
   EXPECT_EQ(answer.remark, "cannot delete 'a.dat': no reason");
 }

@@ -81,21 +81,18 @@ TEST(StallDetector, NamesWhatTheProgramIsStuckIn) {
   EXPECT_EQ(StallDetector().check(seen, true), std::nullopt);
 }
 
-TEST(StallDetector, GivesARunningClockFiveMinutesAfterTheInputEnds) {
-  const auto stallsAt = [](bool hasInputEnded, std::uint64_t printsAt) {
-    StallDetector detector;
-    std::uint64_t now = 0;
-    for (; now < 3 * StallDetector::tickingPatience; now += keyTime) {
-      Observation seen = now == printsAt ? workingAt(now) : waitingAt(now);
-      seen.isTicking = true;
-      if (detector.check(seen, hasInputEnded) == Stall::OnlyClockTicks)
-        break;
-    }
-    return now / instructionsPerSecond;
-  };
-  EXPECT_EQ(stallsAt(true, 0), 300U);
-  EXPECT_EQ(stallsAt(true, 100 * instructionsPerSecond), 400U);
-  EXPECT_EQ(stallsAt(false, 0), 900U);
+TEST(StallDetector, EndsARunWithAClockOnlyOnProof) {
+  StallDetector detector;
+  Observation seen = waitingAt(0);
+  seen.isTicking = true;
+  unsigned examinations = 0;
+  for (; seen.now < 1000 * instructionsPerSecond; seen.now += keyTime) {
+    ASSERT_EQ(detector.check(seen, true), std::nullopt);
+    examinations += detector.takeExamination().has_value();
+  }
+  EXPECT_EQ(examinations, 8U);
+  seen.progress = Progress::TicksInVain;
+  EXPECT_EQ(detector.check(seen, true), Stall::OnlyClockTicks);
 }
 
 TEST(StallDetector, GivesUpOnALoaderThatReadsNoTape) {
