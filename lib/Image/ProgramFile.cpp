@@ -1,6 +1,6 @@
 // A TXT record for each range in load order; ROM, and a SEG
-// record for each further segment with its TXT records; then SEC, SYM, LIN and
-// END. docs/formats.md gives the fields.
+// record for each further segment with its TXT records; then FIL, SEC, SYM, LIN
+// and END. docs/formats.md gives the fields.
 #include "fanfold/Image/ProgramFile.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -136,6 +136,8 @@ bool readFields(Record &record, unsigned version, Image &image) {
     image.rom = readExtent(in);
   } else if (record.type == "SEG" && hasSegments) {
     readSegment(in, image);
+  } else if (record.type == "FIL" && version >= 3) {
+    image.fill = in.word();
   } else if (record.type == "SEC") {
     while (!in.atEnd())
       image.sections.push_back(withSegment(readSection(in)));
@@ -173,6 +175,8 @@ Bytes writeProgramFile(const Image &image) {
   programFormat.writeHeader(file);
   writeRanges(file, image.ranges);
   writeSegments(file, image);
+  if (image.fill != 0)
+    appendRecord(file, "FIL", [&](ByteWriter &out) { out.word(image.fill); });
   auto writeList = [&](llvm::StringRef type, const auto &items, auto write) {
     appendRecord(file, type, [&](ByteWriter &out) {
       for (const auto &item : items) {

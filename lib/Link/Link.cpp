@@ -16,6 +16,8 @@ Linked link(LinkInputs inputs, const LinkOptions &options, Diagnostics &diags) {
   // Mark live.
   if (options.gcSections)
     markLive(layout, options, diags);
+  if (options.model)
+    checkInstructions(layout, *options.model, diags);
 
   // Place: sizes first, then addresses, which are final from here on.
   mergeSections(layout, diags);
@@ -38,7 +40,7 @@ Linked link(LinkInputs inputs, const LinkOptions &options, Diagnostics &diags) {
   }
   if (layout.ram)
     writeRomTable(layout, image, diags);
-  if (options.relocator == Relocator::Program)
+  if (options.placement.as<RelocatablePlacement>())
     writeRelocationTable(layout, image, diags);
   return linked;
 }

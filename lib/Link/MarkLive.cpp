@@ -1,7 +1,10 @@
 // --gc-sections. The unit is one module's part of a section. The start address,
 // absolute text and whatever --keep names are live, and so is all that a live
-// part's RLD entries refer to. The search is breadth first, so the reason that
+// part's RLD entries refer to. A part can also be reached by its position: it
+// has no label, or live code runs into it, or it lies in a table that live
+// labels mark out. The search is breadth first, so the reason that
 // the map gives for each part is the shortest.
+#include "ModuleText.h"
 #include "Steps.h"
 #include "fanfold/Link/Messages.h"
 
@@ -24,17 +27,56 @@ bool canBeDropped(const EsdEntry &entry) {
          entry.value != 0 && entry.name != virtualSegmentName;
 }
 
+/// Whether the part's first byte has a name. DEC's objects leave out local
+/// symbols, so there a global anywhere in the part counts.
+bool isLabelled(PartId part) {
+  const Module &module = part.first->module;
+  bool hasLocals = !module.lines.entries.empty();
+  auto names = [&](EsdId id, std::uint32_t offset) {
+    return id == part.second && (offset == 0 || !hasLocals);
+  };
+  return llvm::any_of(module.esd,
+                      [&](const EsdEntry &entry) {
+                        return entry.type == EsdType::LD &&
+                               names(entry.id, entry.value);
+                      }) ||
+         llvm::any_of(module.locals, [&](const LocalSymbol &local) {
+           return names(local.segment, local.value);
+         });
+}
+
+/// Whether the part ends in an instruction after which execution goes on. A
+/// trap at the end is taken for a request to exit.
+bool runsOffTheEnd(PartId part) {
+  const Module &module = part.first->module;
+  const LineEntry *last =
+      module.lines.find(entryOf(part).value - 1, part.second);
+  if (!last || !last->isCode)
+    return false;
+  FlowKind flow = FlowKind::Illegal;
+  ModuleText(module).forEachInstruction(
+      *last,
+      [&](const FetchedInstruction &instruction) { flow = instruction.flow; });
+  return fallsThrough(flow) && flow != FlowKind::Trap;
+}
+
 class Marker {
 public:
   Marker(Layout &layout, Diagnostics &diags);
 
   void markStart(const LinkOptions &options);
   void markKept(llvm::StringRef name);
+  void markIncluded(const std::string &name) {
+    mark(findEntry(layout.gest, name), "named by --undefined " + name);
+  }
   void markRoutines();
+  void markUnlabelled();
   void propagate();
   void sweep();
 
 private:
+  void followReferences();
+  void markTables();
   void mark(PartId part, const llvm::Twine &reason);
   void mark(const Global *global, const llvm::Twine &reason);
   std::string describe(PartId part) const {
@@ -49,6 +91,10 @@ private:
   llvm::DenseMap<PartId, std::string> reasons;
   std::deque<PartId> work;
   llvm::DenseSet<const Global *> used;
+  /// The relocatable parts, in the order that they will have in memory.
+  std::vector<PartId> order;
+  /// For each of them, the next one that is not empty.
+  llvm::DenseMap<PartId, PartId> following;
 };
 
 Marker::Marker(Layout &layout, Diagnostics &diags)
@@ -62,7 +108,25 @@ Marker::Marker(Layout &layout, Diagnostics &diags)
         partsByName[entry.name].emplace_back(copy.get(), entry.id);
         if (entry.name == absoluteSegmentName)
           mark({copy.get(), entry.id}, "is absolute");
+        else if (entry.attributes.relocatable)
+          order.emplace_back(copy.get(), entry.id);
       }
+  }
+  llvm::StringMap<std::size_t> sectionNumbers;
+  std::multimap<std::pair<SegmentId, std::size_t>, PartId> sorted;
+  for (PartId part : order) {
+    std::size_t number =
+        sectionNumbers.try_emplace(entryOf(part).name, sectionNumbers.size())
+            .first->second;
+    sorted.insert({{part.first->segment, number}, part});
+  }
+  llvm::copy(llvm::make_second_range(sorted), order.begin());
+  PartId next{};
+  for (PartId part : llvm::reverse(order)) {
+    if (next.first && next.first->segment == part.first->segment)
+      following[part] = next;
+    if (canBeDropped(entryOf(part)))
+      next = part;
   }
 }
 
@@ -84,9 +148,8 @@ void Marker::markStart(const LinkOptions &options) {
   if (options.entryAddress && options.keep.empty())
     diags.error({}, "--gc-sections cannot tell which section will lie at the "
                     "address given to --entry; give it a name, or use --keep");
-  else if (!options.entrySymbol.empty())
-    mark(findEntry(layout.gest, options.entrySymbol),
-         "holds the start address");
+  else if (layout.entry)
+    mark({layout.entry->owner, layout.entry->id}, "holds the start address");
   else if (first)
     mark({first, first->module.end.segment}, "holds the start address");
   else if (options.keep.empty() &&
@@ -127,7 +190,45 @@ void Marker::markRoutines() {
     mark(layout.gest.findGlobal(name), "added by the linker");
 }
 
+/// A reference from anywhere shows a label that the object has left out.
+void Marker::markUnlabelled() {
+  llvm::DenseSet<PartId> referred;
+  for (const auto &[user, ids] : references)
+    for (EsdId id : ids)
+      if (id != user.second)
+        referred.insert({user.first, id});
+  for (PartId part : order)
+    if (canBeDropped(entryOf(part)) && !referred.contains(part) &&
+        !isLabelled(part))
+      mark(part, "has no label, so only its position can reach it");
+}
+
+/// An empty part that is referred to marks a position. Two such marks enclose a
+/// table, and a single one heads the section that follows it.
+void Marker::markTables() {
+  auto isMark = [&](PartId part) {
+    return entryOf(part).value == 0 && reasons.contains(part);
+  };
+  auto first = llvm::find_if(order, isMark);
+  if (first == order.end() || !following.contains(*first))
+    return;
+  auto end = llvm::find_if(llvm::reverse(order), isMark).base();
+  llvm::StringRef headed = entryOf(following.lookup(*first)).name;
+  bool isSingle = end == first + 1;
+  for (PartId part : llvm::make_range(first, isSingle ? order.end() : end))
+    if (canBeDropped(entryOf(part)) &&
+        (!isSingle || entryOf(part).name == headed))
+      mark(part, "follows the label in " + describe(*first));
+}
+
 void Marker::propagate() {
+  while (!work.empty()) {
+    followReferences();
+    markTables();
+  }
+}
+
+void Marker::followReferences() {
   for (; !work.empty(); work.pop_front()) {
     PartId part = work.front();
     std::string user = describe(part);
@@ -138,6 +239,8 @@ void Marker::propagate() {
       else
         mark({part.first, id}, "used by " + user);
     }
+    if (following.contains(part) && runsOffTheEnd(part))
+      mark(following.lookup(part), user + " runs into it");
     // The parts of an overlaid section are the same bytes.
     const EsdEntry &entry = entryOf(part);
     if (entry.attributes.overlaid && entry.attributes.relocatable)
@@ -167,7 +270,11 @@ void markLive(Layout &layout, const LinkOptions &options, Diagnostics &diags) {
   marker.markStart(options);
   for (const std::string &name : options.keep)
     marker.markKept(name);
+  for (const std::string &name : options.undefined)
+    marker.markIncluded(name);
   marker.markRoutines();
+  marker.propagate();
+  marker.markUnlabelled();
   marker.propagate();
   marker.sweep();
 }

@@ -18,10 +18,10 @@ std::string offsetIn(const CopiedModule &copy, EsdId segment, Word offset) {
 llvm::ArrayRef<llvm::StringRef> linkWarningNames() {
   using namespace warning;
   static constexpr auto names = std::to_array<llvm::StringRef>(
-      {addressTooLow, byteOverflow, divisionByZero, droppedText,
+      {addressTooLow, byteOverflow, divisionByZero, droppedText, misaligned,
        multipleDefinition, noStart, notRelocated, oddAddress, overlap,
-       overlayData, overlayReturn, sectionAttributes, skipsStartUp,
-       undefinedGlobal});
+       overlayData, overlayReturn, sectionAttributes, severalStarts,
+       skipsStartUp, undefinedGlobal});
   return names;
 }
 

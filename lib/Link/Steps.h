@@ -31,6 +31,12 @@ void reportMissingGlobals(const Layout &layout,
                           llvm::ArrayRef<const ObjectLibrary *> searched,
                           const LinkOptions &options, Diagnostics &diags);
 
+/// Reports a word that the joining of parts has put at an odd address.
+void checkAlignment(const Layout &layout, Diagnostics &diags);
+
+/// Warns where one module's absolute text or variables lie on another's.
+void checkOverlaps(const Layout &layout, Diagnostics &diags);
+
 /// --gc-sections: drops the parts that nothing reaches.
 void markLive(Layout &layout, const LinkOptions &options, Diagnostics &diags);
 

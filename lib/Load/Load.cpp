@@ -111,6 +111,10 @@ std::optional<Image> load(Executable program, std::vector<Executable> libraries,
   units.front().options.entrySymbol = entrySymbol(header, options.entry);
 
   std::vector<Binding> bindings = bind(units, header, options.runtime, diags);
+  units.front().resolver.chooseEntry();
+  if (options.model)
+    for (const Unit &unit : units)
+      checkInstructions(unit.layout, *options.model, diags);
   if (diags.hasErrors())
     return std::nullopt;
   LayoutNeeds needs{supervisorSize(supervisor, options.mode),

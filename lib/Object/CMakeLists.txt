@@ -1,2 +1,2 @@
-fanfold_library(Object USES Support)
+fanfold_library(Object USES Support ISA)
 target_include_directories(FanfoldObject PRIVATE .)

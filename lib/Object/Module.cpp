@@ -41,8 +41,9 @@ std::string SegmentAttributes::text() const {
 }
 
 bool Module::hasCNames() const {
-  return !esd.empty() && esd.front().type == EsdType::SD &&
-         esd.front().name == aout::textSection;
+  std::size_t first = !esd.empty() && esd.front().name == absoluteSegmentName;
+  return first < esd.size() && esd[first].type == EsdType::SD &&
+         esd[first].name == aout::textSection;
 }
 
 EsdIndex::EsdIndex(const Module &module) {

@@ -32,9 +32,11 @@ extern "C" int LLVMFuzzerTestOneInput(const Byte *data, std::size_t size) {
   // The size picks the layout, so that any seed can come to reach them all.
   options.gcSections = size % 3 == 0;
   if (size % 5 == 1)
-    options.rom = {0160000, 020000};
+    options.placement = RomPlacement{{0160000, 020000}};
   else if (size % 5 == 2)
-    options.relocator = Relocator::Monitor;
+    options.placement = ForegroundPlacement{};
+  else if (size % 5 == 3)
+    options.model = Model::Pdp1120;
   Diagnostics linking;
   Linked linked = link(std::move(inputs), options, linking);
   LoadMap map{linked.layout, {}, {}, {}};

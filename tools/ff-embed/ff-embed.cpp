@@ -5,7 +5,7 @@
 #include "fanfold/Asm/Assembler.h"
 #include "fanfold/Host/Tool.h"
 #include "fanfold/Image/ProgramFile.h"
-#include "fanfold/Link/Link.h"
+#include "fanfold/Link/Messages.h"
 #include "fanfold/Support/Octal.h"
 
 #include "llvm/Support/raw_ostream.h"
@@ -59,7 +59,8 @@ int main(int argc, char **argv) {
   tool.options.text("function", "NAME", function, "the function to define");
   tool.options.text("output,o", pathValue("OUT"), output, "the file to write");
   tool.options.texts(",D", "NAME", symbols, "define NAME as 1");
-  tool.options.word("base", "ADDR", linking.base,
+  tool.options.word("base", "ADDR",
+                    std::get<FixedPlacement>(linking.placement).anchor.base,
                     "where relocatable code goes");
   if (std::optional<int> status = tool.parse())
     return *status;
@@ -70,6 +71,8 @@ int main(int argc, char **argv) {
   for (const std::string &symbol : symbols)
     assembling.definitions.emplace_back(symbol, 1);
   tool.diags.options.warningsAreErrors = true;
+  // The boot ROM contains the loader, which is a program by itself too.
+  tool.diags.options.disabledWarnings.emplace(warning::severalStarts);
   std::optional<Image> image = build(tool, assembling, linking);
   if (image && !tool.diags.hasErrors())
     tool.files.write(output, [&](llvm::raw_ostream &out) {

@@ -1,1 +1,1 @@
-fanfold_tool(ff-link USES HostLink)
+fanfold_tool(ff-link USES HostLink HostModel)

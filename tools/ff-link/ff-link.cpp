@@ -4,6 +4,8 @@
 #include "fanfold/Host/Options.h"
 #include "fanfold/Host/Tool.h"
 
+#include "llvm/Support/BuryPointer.h"
+
 using namespace fanfold;
 
 namespace {
@@ -32,6 +34,8 @@ void addOptions(CommandLine &options, LinkSettings &link,
   options.count("memory", "KIB", link.options.memoryKiB, 1, maxMemoryKiB,
                 "refuse a program that passes this much memory, and warn if "
                 "its tape would overwrite the loader at the top of it");
+  addModelOption(options, link.options.model,
+                 "refuse the instructions that this model lacks");
   addLinkOptions(options, link);
   options.abridge("ff-tape convert",
                   [&] { addRomFileOptions(options, output); });
@@ -48,10 +52,14 @@ int main(int argc, char **argv) {
     return *status;
   if (tool.operands.empty())
     return tool.usageError("no object to link");
-  if (Complaint complaint = checkLinkSettings(link, output))
+  if (Complaint complaint = settleLinkSettings(link, output))
     return tool.usageError(*complaint);
   if (Complaint complaint = checkExecutable(link, output.format()))
     return tool.usageError(*complaint);
-  linkFiles(tool.env, tool.operands, link, output);
+  link.options.keepSymbols = output.format().has(OutputFormat::Modules);
+  // The process is about to end, and freeing the modules would be a tenth of
+  // it.
+  llvm::BuryPointer(std::make_unique<Layout>(
+      linkFiles(tool.env, tool.operands, link, output)));
   return tool.finish();
 }

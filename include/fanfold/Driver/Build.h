@@ -31,8 +31,8 @@ bool isLibraryOutput(const OutputSettings &output);
 
 /// All that `fanfold build` does for one target. A complaint is about the
 /// settings themselves.
-Complaint buildFile(Environment &env, const BuildSettings &settings,
-                    const OutputSettings &output);
+Complaint buildFile(Environment &env, BuildSettings settings,
+                    OutputSettings output);
 
 class Build {
 public:

@@ -8,7 +8,7 @@
 
 namespace fanfold {
 
-/// One --overlay: a segment.
+/// The segment that one --overlay makes.
 struct OverlayFiles {
   unsigned region = 0;
   std::vector<std::string> paths;
@@ -19,12 +19,13 @@ struct LinkSettings {
   LinkOptions options;
   /// In order of their regions.
   std::vector<OverlayFiles> overlays;
-  /// Where the program is also run, takes --rom ADDR=FILE for the machine.
+  /// A command that also runs the program sets this, to take --rom ADDR=FILE.
   std::function<Complaint(llvm::StringRef)> onRomFile;
   std::string map;
   std::string mapPicture; ///< For a client that wants both from one link.
   std::string mapJson;
   std::string copyFile;
+  std::string symbolTable; ///< The path of --stb.
   bool explain = false;
   bool noBitmap = false;
   AuxiliaryHeader header;
@@ -34,19 +35,18 @@ struct LinkSettings {
 
 /// What is wrong with the options that say where the program is to lie.
 Complaint checkLayout(const LinkSettings &settings);
-Complaint checkLinkSettings(const LinkSettings &settings,
-                            const OutputSettings &output);
+/// Checks the two against each other, and completes each from the other. It is
+/// called once for an output, before any step; nothing changes them afterwards.
+Complaint settleLinkSettings(LinkSettings &settings, OutputSettings &output);
 /// What is wrong with the options for the header, for an output in `format`.
 Complaint checkExecutable(const LinkSettings &settings,
                           const OutputFormat &format);
-/// All that ff-link does.
-void linkFiles(Environment &env, llvm::ArrayRef<std::string> paths,
-               LinkSettings settings, OutputSettings output);
+/// All that ff-link does. The layout is returned so that a tool which is about
+/// to end need not spend time on freeing it.
+Layout linkFiles(Environment &env, llvm::ArrayRef<std::string> paths,
+                 const LinkSettings &settings, const OutputSettings &output);
 
 // Its stages, for the steps that contain a link.
-
-/// Gives each of the two what it needs to know from the other.
-void matchSettings(LinkSettings &settings, OutputSettings &output);
 
 /// Adds the file to `inputs`, or reports why it cannot.
 void readLinkInput(Environment &env, const InputFile &file,

@@ -128,6 +128,9 @@ struct Image {
   Word transfer = noTransfer;
   /// The initial stack pointer, for formats that record one.
   std::optional<Word> stack;
+  /// What a picture of memory, such as a SAV image, holds where nothing is
+  /// loaded.
+  Word fill = 0;
   std::vector<ImageSection> sections;
   std::vector<ImageSymbol> symbols;
   LineTable lines;

@@ -71,7 +71,7 @@ struct Section {
   /// Both can pass 64 KiB in a program that is refused for its size.
   std::uint64_t address = 0;
   std::uint64_t size = 0;
-  /// The gap up to a next section that --section-start has moved.
+  /// The gap up to a next section that an option has moved or aligned.
   std::uint64_t padding = 0;
 
   std::uint64_t end() const { return address + size; }
@@ -150,6 +150,15 @@ struct Liveness {
   std::string reason;
 };
 
+/// A place in a module, or a constant if the ID is absoluteId.
+struct ModuleAddress {
+  const CopiedModule *owner = nullptr;
+  EsdId id = absoluteId;
+  Word offset = 0;
+
+  Word value() const { return (owner ? owner->addressOf(id) : 0) + offset; }
+};
+
 struct Layout {
   Layout();
 
@@ -169,6 +178,8 @@ struct Layout {
   std::optional<AddressRange> rom;
   std::optional<AddressRange> ram;
   std::vector<Liveness> liveness;
+  /// The start, if --entry gives it or it is assumed, rather than by an END.
+  std::optional<ModuleAddress> entry;
 };
 
 } // namespace fanfold

@@ -3,18 +3,20 @@
 // LINK. lib/Link/Link.cpp lists their steps.
 #pragma once
 
+#include "fanfold/ISA/Model.h"
 #include "fanfold/Link/Layout.h"
 #include "fanfold/Object/ObjectLibrary.h"
 
 #include <deque>
 #include <functional>
 #include <map>
+#include <variant>
 
 namespace fanfold {
 
 constexpr Word defaultIpla = 01000;
 
-/// Sees the passes at work. It can change nothing.
+/// An observer sees the passes at work, and can change nothing.
 class LinkObserver {
 public:
   virtual ~LinkObserver() = default;
@@ -39,25 +41,71 @@ enum class Passes : std::uint8_t {
   OneWithImports, ///< What is undefined is left for the loader.
 };
 
-/// What moves a program that is loaded at another address than its own.
-enum class Relocator : std::uint8_t {
-  None,
-  Monitor, ///< RT-11, by the list in a foreground image.
-  Program, ///< A routine that the linker adds, with its list.
+/// Either the IPLA or the first free address. With neither, the IPLA is
+/// defaultIpla.
+struct Anchor {
+  std::optional<Word> base{};
+  std::optional<Word> top{};
 };
 
-/// Every address here is even, except perhaps the entry.
+/// The program is loaded where it was linked.
+struct FixedPlacement {
+  Anchor anchor{};
+};
+/// A routine that the linker adds moves the program to where it was loaded.
+struct RelocatablePlacement {
+  Anchor anchor{};
+};
+/// RT-11 moves the program, by the list in its foreground image.
+struct ForegroundPlacement {};
+/// The read-only sections go to the ROM, and the others to the RAM.
+struct RomPlacement {
+  AddressRange rom{};
+  std::optional<AddressRange> ram{};
+};
+
+/// Where a program lies in memory. Only a fixed or a foreground program can
+/// have overlays.
+struct Placement : std::variant<FixedPlacement, RelocatablePlacement,
+                                ForegroundPlacement, RomPlacement> {
+  using variant::variant;
+
+  template <typename Kind> const Kind *as() const {
+    return std::get_if<Kind>(this);
+  }
+  Anchor anchor() const {
+    if (const auto *fixed = as<FixedPlacement>())
+      return fixed->anchor;
+    const auto *relocatable = as<RelocatablePlacement>();
+    return relocatable ? relocatable->anchor : Anchor{};
+  }
+  bool isMovable() const {
+    return as<RelocatablePlacement>() || as<ForegroundPlacement>();
+  }
+  /// Whether no option has said anything of it.
+  bool isDefault() const {
+    return as<FixedPlacement>() && !anchor().base && !anchor().top;
+  }
+};
+
+/// The values of an option of the form NAME=VALUE, by the section's name.
+using SectionValues = std::map<std::string, Word>;
+
+/// Every address and size here is even, except perhaps the entry.
 struct LinkOptions {
-  std::optional<Word> base;
-  std::optional<Word> top; ///< In place of `base`: the first free address.
+  Placement placement;
   std::optional<Word> stack;
   std::optional<Word> entryAddress;
   std::string entrySymbol;
-  std::map<std::string, Word> sectionStarts;
-  /// In place of `base`: for the read-only sections, and for the others.
-  std::optional<AddressRange> rom;
-  std::optional<AddressRange> ram;
-  Relocator relocator = Relocator::None;
+  SectionValues sectionStarts;
+  SectionValues sectionAlignments; ///< Each is a power of two.
+  SectionValues sectionExtents;
+  SectionValues sectionRounds; ///< At most one, which is a power of two.
+  Word fill = 0;
+  /// Globals to take from the libraries although no module needs them.
+  std::vector<std::string> undefined;
+  /// Instructions that this model lacks are refused.
+  std::optional<Model> model;
   bool gcSections = false;
   std::vector<std::string> keep; ///< Sections and globals.
   std::optional<unsigned> memoryKiB;
@@ -66,6 +114,9 @@ struct LinkOptions {
   Checksums checksums = Checksums::Waivable;
   /// Whether to warn of a program that has no start address.
   bool needsStart = true;
+  /// Whether such a program starts at its first instruction, as it does when it
+  /// is linked only to be run.
+  bool assumesStart = false;
   /// Whether the image is to have symbols and lines.
   bool keepSymbols = true;
   Passes passes = Passes::Both;

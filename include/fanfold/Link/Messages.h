@@ -11,6 +11,7 @@ constexpr llvm::StringLiteral addressTooLow = "address-too-low";
 constexpr llvm::StringLiteral byteOverflow = "byte-overflow";
 constexpr llvm::StringLiteral divisionByZero = "division-by-zero";
 constexpr llvm::StringLiteral droppedText = "dropped-text";
+constexpr llvm::StringLiteral misaligned = "misaligned";
 constexpr llvm::StringLiteral multipleDefinition = "multiple-definition";
 constexpr llvm::StringLiteral noStart = "no-start";
 constexpr llvm::StringLiteral notRelocated = "not-relocated";
@@ -19,6 +20,7 @@ constexpr llvm::StringLiteral overlap = "overlap";
 constexpr llvm::StringLiteral overlayData = "overlay-data";
 constexpr llvm::StringLiteral overlayReturn = "overlay-return";
 constexpr llvm::StringLiteral sectionAttributes = "section-attributes";
+constexpr llvm::StringLiteral severalStarts = "several-starts";
 constexpr llvm::StringLiteral skipsStartUp = "skips-start-up";
 constexpr llvm::StringLiteral undefinedGlobal = "undefined-global";
 } // namespace warning
@@ -55,7 +57,7 @@ std::string nameOfSegment(SegmentId segment);
 /// capitals, and cut to six characters.
 std::array<std::string, 3> spellingsOf(llvm::StringRef name);
 
-/// Null if the entry symbol is not defined.
+/// The defined global that a name from the command line means, or null.
 const Global *findEntry(const Gest &gest, llvm::StringRef symbol);
 
 /// The sections, in all segments, that a name from the command line means.

@@ -24,6 +24,9 @@ public:
   /// Gives a value to a missing global; `name` must outlive the layout.
   void defineConstant(llvm::StringRef name, Word value);
 
+  /// Sets the layout's entry, once all of the modules are there.
+  void chooseEntry();
+
   /// The globals that are needed and not defined, in order of first need.
   std::vector<const Global *> missingGlobals() const;
   /// Reports each of those with its uses and any likely remedy.
@@ -34,6 +37,7 @@ private:
 
   void need(Global &global);
   void enterReference(CopiedModule &copy, const EsdEntry &entry);
+  void includeMembers(const ObjectLibrary &library);
   void searchLibrary(const ObjectLibrary &library);
   bool loadMembers(const ObjectLibrary &library, const Needs &needs);
   bool loadForCNames(const ObjectLibrary &library, std::size_t firstNeed);
@@ -41,6 +45,7 @@ private:
   std::vector<llvm::StringRef> supportRoutines() const;
   void searchLastResort(LinkInputs &inputs);
   void defineCommons();
+  void forgetUnusedGnuNames();
 
   Layout &layout;
   const LinkOptions &options;
@@ -50,9 +55,14 @@ private:
   /// The members that have been loaded, each known by where it starts.
   std::map<const Byte *, const CopiedModule *> loaded;
   bool hasCNames = false;
-  /// What is missing is then missing for a reason already given.
+  /// A library member could not be read. The globals that it would have
+  /// defined are then not reported as missing too.
   bool hasFailed = false;
 };
+
+/// Reports each instruction that the model lacks, in the modules that have a
+/// line table to tell code from data.
+void checkInstructions(const Layout &layout, Model model, Diagnostics &diags);
 
 /// Joins the modules' parts into sections, which then have their sizes. Called
 /// again, it does so for the modules that have been added since.

@@ -2,6 +2,7 @@
 // pages, relocates each with the linker's passes, and adds the supervisor.
 #pragma once
 
+#include "fanfold/ISA/Model.h"
 #include "fanfold/Load/Executable.h"
 #include "fanfold/Object/ObjectLibrary.h"
 
@@ -22,6 +23,8 @@ struct LoadOptions {
   const ObjectLibrary *runtime = nullptr;
   /// Gets the map of a load that succeeds.
   llvm::raw_ostream *map = nullptr;
+  /// Instructions that this model lacks are refused.
+  std::optional<Model> model{};
 };
 
 /// The warning that the UNSAT procedure is missing, though nothing needs it.

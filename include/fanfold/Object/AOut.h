@@ -20,12 +20,32 @@ constexpr llvm::StringLiteral textSection = ".text";
 constexpr llvm::StringLiteral dataSection = ".data";
 constexpr llvm::StringLiteral bssSection = ".bss";
 
+/// The stabs, or entries for a debugger, that say which line made which code.
+enum class Stab : Byte { Line = 0104, Source = 0144, Included = 0204 };
+
+/// Follows the stabs that name source files.
+class StabFiles {
+public:
+  /// A name that is not absolute is taken from the folder of `holder`, the file
+  /// that has the stabs.
+  explicit StabFiles(llvm::StringRef holder);
+
+  /// Returns the path of the file whose lines follow, if the stab names one.
+  std::optional<std::string> pathOf(Stab type, llvm::StringRef name);
+
+private:
+  std::string holderFolder;
+  std::string compilerFolder;
+};
+
 struct Symbol {
   llvm::StringRef name;
   Space space = Space::Other;
   bool external = false;
   /// An address in the file's own layout. If undefined, the size of a common.
   Word value = 0;
+  Byte type = 0; ///< As in the file, which tells the kinds of stab apart.
+  Word line = 0; ///< Of a stab.
 
   /// GNU ld heads each object's symbols with the name of its file.
   bool namesFile() const {
@@ -43,6 +63,8 @@ struct File {
   /// A word for each word of the text and the data, or nothing.
   ByteView relocations{};
   std::vector<Symbol> symbols{};
+  /// Early UNIX's tools wrote it, and its names stand in the symbols.
+  bool isEarlyUnix = false;
 
   /// The external symbol of that name, if it is defined.
   const Symbol *find(llvm::StringRef name) const;

@@ -115,7 +115,6 @@ std::optional<Image> Build::makeImage(ModuleSource modulesFrom) {
 void Build::write(OutputSettings output) {
   output.noSwitchRegister |=
       settings.model && !hasFeature(*settings.model, Feature::SwitchRegister);
-  matchSettings(settings.link, output);
   if (output.format().has(OutputFormat::Modules)) {
     if (std::optional<LinkInputs> modules = assemble())
       writeExecutableFile(env, std::move(*modules), settings.link, output);
@@ -137,12 +136,13 @@ std::optional<BootProgram> Build::makeBootProgram() {
     InputSettings input{settings.link.options.memoryKiB};
     // Of the programs that are linked already, only an a.out lacks an address.
     if (identifyFile(file).kind == FileKind::AOut)
-      input.base = settings.link.options.base;
+      input.base = settings.link.options.placement.anchor().base;
     std::optional<Loadable> program = readLoadable(file, input, env.diags);
     if (!program)
       return std::nullopt;
     return BootProgram{std::move(*program), file.bytes()};
   }
+  settings.link.options.assumesStart = true;
   std::optional<Image> image = makeImage();
   if (image && !image->rom)
     checkLoaderRoom(*image, settings.link.options.memoryKiB, env.diags);
@@ -156,19 +156,20 @@ bool isLibraryOutput(const OutputSettings &output) {
          llvm::StringRef(output.path).ends_with_insensitive(".a11");
 }
 
-Complaint buildFile(Environment &env, const BuildSettings &settings,
-                    const OutputSettings &output) {
+Complaint buildFile(Environment &env, BuildSettings settings,
+                    OutputSettings output) {
   if (settings.assembler.crossReference && settings.listing.empty())
     return "--cross-reference is part of a listing; add -l FILE";
-  Build build(env, settings);
   if (isLibraryOutput(output)) {
+    Build build(env, settings);
     if (std::optional<Bytes> library =
             build.readInputs() ? build.makeLibrary() : std::nullopt)
       env.files.write(output.path, *library, OutputKind::Library);
     return std::nullopt;
   }
-  if (Complaint complaint = checkLinkSettings(settings.link, output))
+  if (Complaint complaint = settleLinkSettings(settings.link, output))
     return complaint;
+  Build build(env, settings);
   if (!build.readInputs())
     return std::nullopt;
   if (Complaint complaint = build.check(&output.format()))

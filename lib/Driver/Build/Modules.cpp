@@ -87,7 +87,7 @@ std::optional<InputFile> Build::fetch(llvm::StringRef path,
 
 std::vector<std::optional<Module>>
 Build::assembleAll(llvm::ArrayRef<InputFile> files, ModuleSource modulesFrom) {
-  settings.assembler.model = settings.model;
+  settings.assembler.model = settings.link.options.model = settings.model;
   settings.assembler.listing = !settings.listing.empty();
   std::vector<Job> jobs = planJobs(files, settings.assembler);
   std::vector<std::optional<Module>> modules(files.size());

@@ -30,7 +30,7 @@ Executable takeExecutable(const Layout &layout, const AuxiliaryHeader *header,
                           const LinkOptions &options) {
   Executable executable;
   const Global *chosen = findEntry(layout.gest, options.entrySymbol);
-  std::string entry = chosen ? chosen->name.str() : "";
+  std::string entry = chosen ? chosen->name.str() : options.entrySymbol;
   if (options.entryAddress)
     entry = octal(*options.entryAddress);
   for (const auto &copy : layout.copyFile)
@@ -47,21 +47,27 @@ Executable takeExecutable(const Layout &layout, const AuxiliaryHeader *header,
 /// Whether the program's modules alone could not be linked into it again.
 bool reshapesProgram(const LinkSettings &settings) {
   const LinkOptions &link = settings.options;
-  return !settings.overlays.empty() || link.rom || link.gcSections ||
-         link.relocator != Relocator::None;
+  return !settings.overlays.empty() || !link.placement.as<FixedPlacement>() ||
+         link.gcSections || !link.sectionAlignments.empty() ||
+         !link.sectionExtents.empty() || !link.sectionRounds.empty();
 }
 
 } // namespace
 
 Complaint checkRelocatable(const LinkSettings &settings) {
   const LinkOptions &link = settings.options;
-  if (link.base || link.top || link.stack || link.entryAddress ||
+  Anchor anchor = link.placement.anchor();
+  if (anchor.base || anchor.top || link.stack || link.entryAddress ||
       !link.sectionStarts.empty())
     return "the loader chooses the addresses here, so leave out --base, --top, "
            "--stack and --section-start, and give --entry a name";
   if (reshapesProgram(settings))
     return "the loader places whole modules here, so leave out --overlay, "
-           "--rom, --relocatable, --format=rel and --gc-sections";
+           "--rom, --relocatable, --format=rel, --gc-sections and the "
+           "--section options";
+  if (!settings.symbolTable.empty() || link.fill != 0)
+    return "the loader chooses the addresses here, so leave out --stb and "
+           "--fill";
   return std::nullopt;
 }
 

@@ -3,11 +3,12 @@
 #include "fanfold/Driver/Link.h"
 
 #include "fanfold/Link/Explain.h"
+#include "fanfold/Link/SymbolTable.h"
 #include "fanfold/Object/Deck.h"
 #include "fanfold/Object/MacroLibrary.h"
+#include "fanfold/Object/StbFile.h"
 
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/Support/BuryPointer.h"
 #include "llvm/Support/raw_ostream.h"
 
 namespace fanfold {
@@ -34,6 +35,15 @@ void writeCopyFile(Environment &env, const Layout &layout, StringRef path) {
   for (const auto &copy : layout.copyFile)
     appendDeck(decks, copy->module);
   env.files.write(path, decks, OutputKind::Object);
+}
+
+void writeSymbolTable(Environment &env, const Layout &layout, StringRef path) {
+  Module table = symbolTableOf(layout);
+  if (std::optional<Bytes> file =
+          path.ends_with_insensitive(".o11")
+              ? writeObject(table, ObjectFormat::Deck, env.diags)
+              : writeStb(table, env.diags))
+    env.files.write(path, *file, OutputKind::Object);
 }
 
 } // namespace
@@ -101,14 +111,14 @@ Linked runPasses(Environment &env, LinkInputs inputs,
   env.out.flush();
   writeCopyFile(env, linked.layout, settings.copyFile);
   writeMaps(env, map, settings);
+  if (!settings.symbolTable.empty() && !env.diags.hasErrors())
+    writeSymbolTable(env, linked.layout, settings.symbolTable);
   return linked;
 }
 
 std::optional<Image> linkModules(Environment &env, LinkInputs inputs,
                                  const LinkSettings &settings) {
   Linked linked = runPasses(env, std::move(inputs), settings, Passes::Both);
-  // The run is nearly over, and freeing the modules would be a tenth of it.
-  llvm::BuryPointer(std::make_unique<Layout>(std::move(linked.layout)));
   if (env.diags.hasErrors())
     return std::nullopt;
   return std::move(linked.image);
@@ -116,58 +126,55 @@ std::optional<Image> linkModules(Environment &env, LinkInputs inputs,
 
 Complaint checkLayout(const LinkSettings &settings) {
   const LinkOptions &link = settings.options;
-  bool isRelocatable = link.relocator == Relocator::Program;
-  if (link.ram && !link.rom)
+  const auto *inRom = link.placement.as<RomPlacement>();
+  if (inRom && inRom->rom.size == 0)
     return "--ram goes with --rom; to start a program in RAM at an address, "
            "use --base";
-  if (link.ram && link.ram->address < link.rom->end() &&
-      link.rom->address < link.ram->end())
+  if (inRom && inRom->ram && inRom->ram->address < inRom->rom.end() &&
+      inRom->rom.address < inRom->ram->end())
     return "--rom and --ram overlap";
-  if (link.rom && (link.base || link.top))
-    return "--rom and --ram place the program; leave out --base and --top";
-  if (link.rom && (isRelocatable || !settings.overlays.empty()))
-    return "a program in ROM cannot be relocatable or have overlays";
-  if (isRelocatable && !settings.overlays.empty())
+  if (inRom && !settings.overlays.empty())
+    return "a program in ROM cannot have overlays";
+  if (link.placement.as<RelocatablePlacement>() && !settings.overlays.empty())
     return "--relocatable is for a tape, which cannot hold overlays; use "
            "--format=rel for RT-11";
+  if (link.placement.anchor().top && !link.sectionAlignments.empty())
+    return "--section-align counts from the IPLA, which --top leaves open; use "
+           "--base";
+  if (link.sectionRounds.size() > 1)
+    return "only one section can take up the rounding; give --section-round "
+           "once";
   if (!link.keep.empty() && !link.gcSections)
     return "--keep has no effect without --gc-sections";
   return std::nullopt;
 }
 
-Complaint checkLinkSettings(const LinkSettings &settings,
-                            const OutputSettings &output) {
+Complaint settleLinkSettings(LinkSettings &settings, OutputSettings &output) {
   if (Complaint complaint = checkOutputSettings(output))
     return complaint;
   if (Complaint complaint = checkLayout(settings))
     return complaint;
-  const LinkOptions &link = settings.options;
-  if (output.format().has(OutputFormat::Relocations) &&
-      (link.base || link.top || link.rom || link.relocator != Relocator::None))
-    return "RT-11 chooses where a foreground image goes; leave out --base, "
-           "--top, --rom and --relocatable";
-  if (!settings.overlays.empty() && !output.format().isExecutableLibrary())
-    if (Complaint complaint = checkHoldsOverlays(output.format()))
+  LinkOptions &link = settings.options;
+  const OutputFormat &format = output.format();
+  if (format.has(OutputFormat::Relocations)) {
+    if (!link.placement.isDefault())
+      return "RT-11 chooses where a foreground image goes; leave out --base, "
+             "--top, --rom and --relocatable";
+    link.placement = ForegroundPlacement{};
+  }
+  if (!settings.overlays.empty() && !format.isExecutableLibrary())
+    if (Complaint complaint = checkHoldsOverlays(format))
       return complaint;
   if (output.path == "-" && settings.explain)
     return "--explain needs standard output; give -o a file";
+  link.needsStart = !format.has(OutputFormat::Rom);
+  output.memoryKiB = link.memoryKiB;
+  output.noBitmap = settings.noBitmap;
   return std::nullopt;
 }
 
-void matchSettings(LinkSettings &settings, OutputSettings &output) {
-  settings.options.needsStart = !output.format().has(OutputFormat::Rom);
-  if (output.format().has(OutputFormat::Relocations))
-    settings.options.relocator = Relocator::Monitor;
-  output.memoryKiB = settings.options.memoryKiB;
-  output.noBitmap = settings.noBitmap;
-}
-
-void linkFiles(Environment &env, llvm::ArrayRef<std::string> paths,
-               LinkSettings settings, OutputSettings output) {
-  matchSettings(settings, output);
-  const OutputFormat &format = output.format();
-  settings.options.keepSymbols =
-      format.has(OutputFormat::Modules) && !format.isExecutableLibrary();
+Layout linkFiles(Environment &env, llvm::ArrayRef<std::string> paths,
+                 const LinkSettings &settings, const OutputSettings &output) {
   LinkInputs inputs;
   auto add = [&](llvm::ArrayRef<std::string> names) {
     for (const std::string &path : names)
@@ -179,11 +186,15 @@ void linkFiles(Environment &env, llvm::ArrayRef<std::string> paths,
     add(settings.overlays[overlay].paths);
   });
   if (env.diags.hasErrors())
-    return;
-  if (format.has(OutputFormat::Modules))
+    return {};
+  if (output.format().has(OutputFormat::Modules)) {
     writeExecutableFile(env, std::move(inputs), settings, output);
-  else if (auto image = linkModules(env, std::move(inputs), settings))
-    writeImage(env, std::move(*image), output.path, output);
+    return {};
+  }
+  Linked linked = runPasses(env, std::move(inputs), settings, Passes::Both);
+  if (!env.diags.hasErrors())
+    writeImage(env, std::move(*linked.image), output.path, output);
+  return std::move(linked.layout);
 }
 
 } // namespace fanfold

@@ -84,7 +84,8 @@ std::optional<Image> bindProgram(Environment &env, Executable program,
                       memory.end,
                       memory.loader,
                       runtime ? &*runtime : nullptr,
-                      settings.map.empty() ? nullptr : &mapStream};
+                      settings.map.empty() ? nullptr : &mapStream,
+                      settings.model};
   std::optional<Image> image = load(std::move(program), std::move(libraries),
                                     firmware::supervisor(), options, env.diags);
   if (image && options.map &&

@@ -120,6 +120,10 @@ bool Tracer::openReadyProgram() {
 
 void Tracer::write(Environment &where, BuildSettings with,
                    OutputSettings output) {
+  if (Complaint complaint = settleLinkSettings(with.link, output)) {
+    where.diags.error({}, *complaint);
+    return;
+  }
   Build build(where, std::move(with));
   if (!build.readInputs())
     return;

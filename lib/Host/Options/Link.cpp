@@ -6,6 +6,7 @@
 #include "fanfold/Tape/Report.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/MathExtras.h"
 
 namespace fanfold {
 namespace {
@@ -20,24 +21,77 @@ Complaint parseEvenAddress(StringRef text, Word &address) {
   return std::nullopt;
 }
 
-void addLayoutOptions(CommandLine &options, LinkOptions &link) {
-  auto addAddress = [&](StringRef name, std::optional<Word> &target,
-                        StringRef help) {
-    options.option(name, "ADDR", help,
-                   [&link, &target](StringRef value) -> Complaint {
-                     target = 0;
-                     if (link.base && link.top)
-                       return "--base and --top both set the IPLA; give one";
-                     return parseEvenAddress(value, *target);
-                   });
+constexpr StringRef romExcludesAnchor =
+    "--rom and --ram place the program; leave out --base and --top";
+constexpr StringRef romExcludesMoving =
+    "a program in ROM cannot be relocatable";
+
+Complaint setAnchor(StringRef text, std::optional<Word> Anchor::*end,
+                    Placement &placement) {
+  if (placement.as<RomPlacement>())
+    return romExcludesAnchor.str();
+  Anchor anchor = placement.anchor();
+  if (Complaint complaint = parseEvenAddress(text, (anchor.*end).emplace()))
+    return complaint;
+  if (anchor.base && anchor.top)
+    return "--base and --top both set the IPLA; give one";
+  placement = placement.isMovable() ? Placement(RelocatablePlacement{anchor})
+                                    : FixedPlacement{anchor};
+  return std::nullopt;
+}
+
+Complaint parseBoundary(StringRef text, Word &boundary) {
+  if (Complaint complaint = CommandLine::parseWord(text, boundary))
+    return complaint;
+  if (!llvm::isPowerOf2_32(boundary))
+    return "expected a power of two in octal, such as 400";
+  return std::nullopt;
+}
+
+void addSectionOptions(CommandLine &options, LinkOptions &link) {
+  auto add = [&](StringRef name, const char *form, SectionValues &values,
+                 Complaint (*parse)(StringRef, Word &), StringRef help) {
+    options.option(
+        name, form, help, [&values, form, parse](StringRef text) -> Complaint {
+          if (!text.contains('='))
+            return "expected " + std::string(form) + ", such as DATA=20000";
+          auto [section, value] = text.rsplit('=');
+          return parse(value, values[section.str()]);
+        });
   };
-  addAddress("base", link.base,
-             "the initial program load address (IPLA); 1000 by default");
-  addAddress("top", link.top,
-             "choose the IPLA so that ADDR is the first free address");
-  addAddress("stack", link.stack,
-             "the stack pointer in a SAV or program file; the IPLA by default");
-  options.option("entry", "SYMBOL|ADDR", "start here, whatever .END says",
+  add("section-start", "NAME=ADDR", link.sectionStarts, parseEvenAddress,
+      "move a section to ADDR; later sections follow it");
+  add("section-align", "NAME=N", link.sectionAlignments, parseBoundary,
+      "start a section at a multiple of N");
+  add("section-extend", "NAME=SIZE", link.sectionExtents, parseEvenAddress,
+      "make a section at least SIZE bytes long (octal)");
+  add("section-round", "NAME=N", link.sectionRounds, parseBoundary,
+      "grow a section until the root ends at a multiple of N");
+  options.option("fill", "WORD",
+                 "in a picture of memory, the value of what is not loaded",
+                 [&link](StringRef text) {
+                   return CommandLine::parseWord(text, link.fill);
+                 });
+}
+
+void addLayoutOptions(CommandLine &options, LinkOptions &link) {
+  options.option("base", "ADDR",
+                 "the initial program load address (IPLA); 1000 by default",
+                 [&link](StringRef text) {
+                   return setAnchor(text, &Anchor::base, link.placement);
+                 });
+  options.option("top", "ADDR",
+                 "choose the IPLA so that ADDR is the first free address",
+                 [&link](StringRef text) {
+                   return setAnchor(text, &Anchor::top, link.placement);
+                 });
+  options.option(
+      "stack", "ADDR",
+      "the stack pointer in a SAV or program file; the IPLA by default",
+      [&link](StringRef text) {
+        return parseEvenAddress(text, link.stack.emplace());
+      });
+  options.option("entry", "LABEL|ADDR", "start here, whatever .END says",
                  [&link](StringRef value) -> Complaint {
                    link.entryAddress.reset();
                    link.entrySymbol.clear();
@@ -47,18 +101,12 @@ void addLayoutOptions(CommandLine &options, LinkOptions &link) {
                    link.entrySymbol = value;
                    return std::nullopt;
                  });
-  options.option("section-start", "NAME=ADDR",
-                 "move a section to ADDR; later sections follow it",
-                 [&link](StringRef value) -> Complaint {
-                   if (!value.contains('='))
-                     return "expected NAME=ADDR, such as DATA=20000";
-                   auto [name, address] = value.rsplit('=');
-                   return parseEvenAddress(address,
-                                           link.sectionStarts[name.str()]);
-                 });
+  options.texts("undefined", "SYMBOL", link.undefined,
+                "take this global from a library, needed or not");
+  addSectionOptions(options, link);
 }
 
-Complaint parseRange(StringRef text, std::optional<AddressRange> &range) {
+Complaint parseRange(StringRef text, AddressRange &range) {
   auto [firstText, lastText] = text.split('-');
   Word first = 0;
   Word last = 0;
@@ -70,6 +118,17 @@ Complaint parseRange(StringRef text, std::optional<AddressRange> &range) {
   // The last address may be that of the last word, or of the last byte.
   range = {first, (last | 1U) + 1 - first};
   return std::nullopt;
+}
+
+Complaint setRomOrRam(StringRef text, bool isRom, Placement &placement) {
+  if (placement.isMovable())
+    return romExcludesMoving.str();
+  if (placement.isDefault())
+    placement = RomPlacement{};
+  auto *ranges = std::get_if<RomPlacement>(&placement);
+  if (!ranges)
+    return romExcludesAnchor.str();
+  return parseRange(text, isRom ? ranges->rom : ranges->ram.emplace());
 }
 
 Complaint addOverlay(StringRef text, std::vector<OverlayFiles> &overlays) {
@@ -102,18 +161,22 @@ void addShapeOptions(CommandLine &options, LinkSettings &settings) {
                  [&settings](StringRef text) {
                    return settings.onRomFile && text.contains('=')
                               ? settings.onRomFile(text)
-                              : parseRange(text, settings.options.rom);
+                              : setRomOrRam(text, true,
+                                            settings.options.placement);
+                 });
+  options.option("ram", "FIRST-LAST",
+                 "put the others here, set up by start-up code in the ROM",
+                 [&link](StringRef text) {
+                   return setRomOrRam(text, false, link.placement);
                  });
   options.option(
-      "ram", "FIRST-LAST",
-      "put the others here, set up by start-up code in the ROM",
-      [&link](StringRef text) { return parseRange(text, link.ram); });
-  options.option("relocatable", "",
-                 "make a tape that runs wherever the switches load it",
-                 [&link](StringRef) {
-                   link.relocator = Relocator::Program;
-                   return Complaint();
-                 });
+      "relocatable", "", "make a tape that runs wherever the switches load it",
+      [&link](StringRef) -> Complaint {
+        if (link.placement.as<RomPlacement>())
+          return romExcludesMoving.str();
+        link.placement = RelocatablePlacement{link.placement.anchor()};
+        return std::nullopt;
+      });
   options.flag("gc-sections", link.gcSections,
                "drop each module's part of a section that nothing reaches");
   options.texts("keep", "SECTION|SYMBOL", link.keep, "but keep this");
@@ -180,6 +243,8 @@ void addLinkOptions(CommandLine &options, LinkSettings &settings) {
                "write the load map; a name that ends in .svg draws it");
   options.text("map-json", outputValue(), settings.mapJson,
                "write the load map as JSON");
+  options.text("stb", pathValue(), settings.symbolTable,
+               "write the globals as a symbol table, which is an object too");
   options.flag("explain", settings.explain,
                "narrate pass 1 and pass 2 on standard output");
   options.text("copy-file", outputValue(), settings.copyFile,

@@ -20,7 +20,9 @@ public:
 
   void moduleCopied(const CopiedModule &copy) override {
     if (!std::exchange(started, true))
-      out << "Pass 1: read each ESD, and keep the module in the copy file\n";
+      out << "All numbers are octal. A part is one module's share of a "
+             "section.\n\n"
+             "Pass 1: read each ESD, and keep the module in the copy file\n";
     out << "  Module " << copy.module.name << " from " << copy.file;
     if (!copy.loadedFor.empty())
       out << ", loaded for " << copy.loadedFor;
@@ -30,9 +32,9 @@ public:
       if (entry.type == EsdType::LD && entry.id == absoluteId)
         out << " constant " << octal(entry.value);
       else if (entry.type == EsdType::LD)
-        out << " at " << octal(entry.value) << " in ID " << entry.id;
+        out << " at " << octal(entry.value) << " in ID " << octal(entry.id, 1);
       else
-        out << " ID " << entry.id;
+        out << " ID " << octal(entry.id, 1);
       if (entry.type == EsdType::SD)
         out << ", length " << octal(entry.value);
       out << '\n';
@@ -48,7 +50,7 @@ public:
             << octal(section->address) << ", length " << octal(section->size)
             << (section->segment == rootSegment
                     ? ""
-                    : ", in " + nameOfSegment(section->segment))
+                    : ", in overlay segment " + octal(section->segment, 1))
             << '\n';
     out << "  The first free address is " << octal(layout.firstFree)
         << "\n\nPass 1: enter each SD and LD in the GEST\n";
@@ -62,7 +64,7 @@ public:
         << " = " << octal(address);
     const Section *section = copy.slots[entry.id].section;
     if (entry.type == EsdType::LD && section)
-      out << "  (segment at " << octal(copy.addressOf(entry.id)) << " + "
+      out << "  (part at " << octal(copy.addressOf(entry.id)) << " + "
           << octal(entry.value) << ')';
     else if (section && section->attributes.relocatable)
       out << "  (section at " << octal(section->address) << " + "
@@ -79,15 +81,15 @@ public:
     index.emplace(copy.module);
     out << "  Module " << copy.module.name << '\n';
     for (EsdId id = 1; id < lesa.size(); ++id)
-      out << "    LESA[" << id << "] = " << octal(lesa[id]) << "  "
+      out << "    LESA[" << octal(id, 1) << "] = " << octal(lesa[id]) << "  "
           << nameOf((*index)[id].type) << ' ' << displayName((*index)[id].name)
           << '\n';
   }
 
   void textLoaded(const TxtRecord &txt, Word address) override {
-    out << "    TXT " << plural(txt.bytes.size(), "byte") << " at LESA["
-        << txt.segment << "] + " << octal(txt.offset) << " = " << octal(address)
-        << '\n';
+    out << "    TXT length " << octal(txt.bytes.size()) << " at LESA["
+        << octal(txt.segment, 1) << "] + " << octal(txt.offset) << " = "
+        << octal(address) << '\n';
   }
 
   void relocated(const RldEntry &entry, Word address, Word before,
@@ -96,7 +98,7 @@ public:
     out << "      RLD at " << octal(address) << ": " << octal(before, digits)
         << " -> " << octal(after, digits) << "  " << index->describe(entry);
     if (entry.kind == RldEntry::Kind::Simple && entry.id != absoluteId) {
-      out << " = LESA[" << entry.id << "] + " << octal(entry.addend);
+      out << " = LESA[" << octal(entry.id, 1) << "] + " << octal(entry.addend);
       if (entry.pcRelative)
         out << " - " << octal(static_cast<Word>(address + 2));
     }
@@ -109,7 +111,7 @@ public:
       out << ", from the END record of module " << copy->module.name << '\n';
     else
       out << (exaddr == noTransfer ? ", which means no start\n"
-                                   : ", from --entry\n");
+                                   : ", from --entry or by default\n");
   }
 
 private:

@@ -3,7 +3,6 @@
 // are not seen.
 #include "Overlays/CallGraph.h"
 
-#include "fanfold/ISA/Instruction.h"
 #include "fanfold/Support/Octal.h"
 
 #include "llvm/ADT/DenseSet.h"
@@ -13,14 +12,10 @@
 namespace fanfold {
 namespace {
 
-bool stopsProgram(Word word) {
+bool stopsProgram(const FetchedInstruction &instruction) {
   constexpr Word exitRequest = 0104350;
-  return word == exitRequest || decodeOpcode(word) == Opcode::Halt;
-}
-
-bool runsOn(std::optional<Opcode> opcode) {
-  using enum Opcode;
-  return opcode && !llvm::is_contained({Rts, Rti, Rtt, Mark, Jmp, Br}, *opcode);
+  return instruction.flow == FlowKind::Halt ||
+         instruction.words[0] == exitRequest;
 }
 
 using Predecessors = llvm::DenseMap<Point, llvm::SmallVector<Point, 1>>;
@@ -87,16 +82,15 @@ std::optional<Word> CallGraph::wordAt(Point point) const {
       &after[-1].bytes[address - after[-1].address]);
 }
 
-/// For a JSR or JMP whose target the instruction itself gives.
-std::optional<Transfer> CallGraph::decodeTransfer(Point at, Word word) const {
-  auto [segment, address] = at;
-  Word mode = word & 077;
-  std::optional<Word> target = wordAt({segment, address + 2});
-  if (!target || (mode != relativeOperand && mode != absoluteOperand))
+/// Nothing unless the instruction itself gives its target.
+std::optional<Transfer>
+CallGraph::decodeTransfer(Point at,
+                          const FetchedInstruction &instruction) const {
+  SegmentId segment = at.first;
+  std::optional<Word> target = instruction.target();
+  if (!target)
     return std::nullopt;
-  if (mode == relativeOperand)
-    *target += address + 4;
-  bool isCall = decodeOpcode(word) == Opcode::Jsr;
+  bool isCall = instruction.flow == FlowKind::Call;
   if (const Global *global = stubs.lookup(*target))
     return Transfer{at, {global->segment(), global->value}, isCall, global};
   if (!layout.segments[segment].extent.contains(*target))
@@ -116,8 +110,9 @@ Routine CallGraph::trace(Point entry) {
     Point at = work.back().first;
     bool isArgument = work.back().second && isData(at);
     work.pop_back();
-    std::optional<Word> word = wordAt(at);
-    if (!seen.insert(at).second || (word && !isArgument && stopsProgram(*word)))
+    FetchedInstruction instruction = fetchInstruction(
+        [&](Word address) { return wordAt({at.first, address}); }, at.second);
+    if (!seen.insert(at).second || (!isArgument && stopsProgram(instruction)))
       continue;
     std::size_t pending = work.size();
     auto follow = [&](Word address, bool mayBeArgument) {
@@ -126,8 +121,8 @@ Routine CallGraph::trace(Point entry) {
     };
     if (isArgument)
       follow(at.second + 2, true);
-    else if (word)
-      step(at, *word, routine, follow);
+    else
+      step(at, instruction, routine, follow);
     if (work.size() == pending)
       returns.push_back(at);
   }
@@ -141,22 +136,18 @@ Routine CallGraph::trace(Point entry) {
 }
 
 /// Notes the instruction if it is a transfer, and follows where it leads.
-void CallGraph::step(Point at, Word word, Routine &routine,
+void CallGraph::step(Point at, const FetchedInstruction &instruction,
+                     Routine &routine,
                      llvm::function_ref<void(Word, bool)> follow) const {
-  using enum Opcode;
-  std::optional<Opcode> opcode = decodeOpcode(word);
-  if (std::optional<Word> target = branchTarget(word, at.second))
-    follow(*target, false);
-  if (opcode == Jsr || opcode == Jmp)
-    if (std::optional<Transfer> transfer = decodeTransfer(at, word)) {
-      if (transfer->isCall || transfer->stub || transfer->to.first != at.first)
-        routine.transfers.push_back(*transfer);
-      else
-        follow(transfer->to.second, false);
-    }
-  if (runsOn(opcode))
-    follow(at.second + 2 * instructionLength(word),
-           opcode == Jsr || opcode == Emt || opcode == Trap);
+  if (std::optional<Transfer> transfer = decodeTransfer(at, instruction)) {
+    if (transfer->isCall || transfer->stub || transfer->to.first != at.first)
+      routine.transfers.push_back(*transfer);
+    else
+      follow(transfer->to.second, false);
+  }
+  if (fallsThrough(instruction.flow))
+    follow(instruction.next(), instruction.flow == FlowKind::Call ||
+                                   instruction.flow == FlowKind::Trap);
 }
 
 const Routine &CallGraph::routineAt(Point entry) {

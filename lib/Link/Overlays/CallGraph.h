@@ -1,6 +1,7 @@
 // Who calls whom in an overlaid program, as far as its linked code shows.
 #pragma once
 
+#include "fanfold/ISA/Flow.h"
 #include "fanfold/Link/Messages.h"
 
 namespace fanfold {
@@ -42,9 +43,10 @@ private:
   std::optional<Text> findText(Point point) const;
   std::optional<Word> wordAt(Point point) const;
   bool isData(Point point);
-  std::optional<Transfer> decodeTransfer(Point at, Word word) const;
+  std::optional<Transfer>
+  decodeTransfer(Point at, const FetchedInstruction &instruction) const;
   Routine trace(Point entry);
-  void step(Point at, Word word, Routine &routine,
+  void step(Point at, const FetchedInstruction &instruction, Routine &routine,
             llvm::function_ref<void(Word, bool)> follow) const;
 
   const Layout &layout;

@@ -6,29 +6,92 @@
 #include "fanfold/Support/Octal.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/MathExtras.h"
 
 namespace fanfold {
+namespace {
 
-Allocator::Allocator(const Gest &gest, const LinkOptions &options,
-                     Diagnostics &diags)
-    : diags(diags) {
-  for (const auto &[name, address] : options.sectionStarts) {
+/// The sections that the values of an option name. Any that it cannot apply to
+/// are reported.
+llvm::MapVector<Section *, Word>
+findNamed(const Gest &gest, llvm::StringRef option, const SectionValues &values,
+          bool takesOverlays, Diagnostics &diags) {
+  llvm::MapVector<Section *, Word> named;
+  for (const auto &[name, value] : values) {
     std::vector<Section *> found = findSections(gest, name);
-    auto inRoot = std::ranges::find(found, rootSegment, &Section::segment);
-    if (inRoot != found.end() && (*inRoot)->attributes.relocatable) {
-      starts[*inRoot] = address;
+    auto first = takesOverlays
+                     ? found.begin()
+                     : std::ranges::find(found, rootSegment, &Section::segment);
+    if (first != found.end() && (*first)->attributes.relocatable) {
+      named[*first] = value;
       continue;
     }
     SpellingSuggester suggester(name);
     for (const auto &candidate : gest.sections)
       suggester.consider(candidate->name);
     std::string why = ", but no module has such a section" + suggester.hint();
-    if (inRoot != found.end())
+    if (first != found.end())
       why = ", which is absolute and cannot be moved";
     else if (!found.empty())
       why = ", which lies in an overlay; only the root's can be moved";
-    diags.error({}, "--section-start names " + name + why);
+    diags.error({}, option + " names " + name + why);
   }
+  return named;
+}
+
+} // namespace
+
+Allocator::Allocator(const Gest &gest, const LinkOptions &options,
+                     Diagnostics &diags)
+    : diags(diags), starts(findNamed(gest, "--section-start",
+                                     options.sectionStarts, false, diags)),
+      alignments(findNamed(gest, "--section-align", options.sectionAlignments,
+                           false, diags)),
+      rounds(findNamed(gest, "--section-round", options.sectionRounds, false,
+                       diags)) {
+  for (auto [section, size] :
+       findNamed(gest, "--section-extend", options.sectionExtents, true, diags))
+    section->size = std::max<std::uint64_t>(section->size, size);
+}
+
+/// As in LINK, both amounts are worked out as if no section were moved, and the
+/// gaps before the growth.
+std::uint64_t Allocator::alignAndRound(llvm::ArrayRef<Section *> sections,
+                                       std::uint64_t from) {
+  std::uint64_t next = from;
+  Section *previous = nullptr;
+  for (Section *section : sections) {
+    if (Word boundary = alignments.lookup(section)) {
+      std::uint64_t gap = llvm::alignTo(next, boundary) - next;
+      (previous ? previous->padding : from) += gap;
+      next += gap;
+    }
+    next += even(section->size);
+    previous = section;
+  }
+  for (auto [section, boundary] : rounds)
+    if (llvm::is_contained(sections, section))
+      section->size += llvm::alignTo(next, boundary) - next;
+  return from;
+}
+
+std::uint64_t Allocator::roundDown(std::uint64_t ipla) {
+  if (rounds.empty())
+    return 0;
+  auto [section, boundary] = rounds.front();
+  section->size += ipla % boundary;
+  return ipla % boundary;
+}
+
+void Allocator::checkBoundaries() const {
+  for (auto [section, boundary] : alignments)
+    if (section->address % boundary != 0)
+      diags.warning(warning::misaligned, {},
+                    "section " + displayName(section->name) + " lies at " +
+                        octal(section->address) + ", which is no multiple of " +
+                        octal(boundary, 1) +
+                        ", as what comes before it has been moved or rounded "
+                        "since; place it with --section-start");
 }
 
 void Allocator::reserve(std::uint64_t begin, std::uint64_t end) {
@@ -84,7 +147,7 @@ std::uint64_t Allocator::allocate(llvm::ArrayRef<Section *> sections,
       next = start->second;
       hasMoved = true;
       if (previous && isAscending)
-        previous->padding = next - previous->end();
+        previous->padding = next - even(previous->end());
     }
     while (const Taken *other = findOverlap(next, section->size))
       next = even(other->end);
@@ -92,6 +155,7 @@ std::uint64_t Allocator::allocate(llvm::ArrayRef<Section *> sections,
     next += even(section->size);
     reserve(section->address, next);
     end = std::max(end, next);
+    next += section->padding;
     previous = section;
   }
   // A gap that later sections may lie in is nobody's.

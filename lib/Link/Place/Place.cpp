@@ -18,16 +18,16 @@ std::vector<Section *> allSections(const Layout &layout) {
 }
 
 std::uint64_t chooseIpla(const Layout &layout, llvm::ArrayRef<Section *> root,
-                         const LinkOptions &options, Diagnostics &diags) {
+                         Anchor anchor, Diagnostics &diags) {
   std::uint64_t absoluteEnd = even(layout.gest.sections.front()->size);
-  if (!options.top) {
-    if (options.base && *options.base < absoluteEnd)
+  if (!anchor.top) {
+    if (anchor.base && *anchor.base < absoluteEnd)
       diags.warning(warning::addressTooLow, {},
-                    "--base " + octal(*options.base) +
+                    "--base " + octal(*anchor.base) +
                         " lies inside the absolute section, so the program is "
                         "placed after that, at " +
                         octal(absoluteEnd));
-    return std::max<std::uint64_t>(options.base.value_or(defaultIpla),
+    return std::max<std::uint64_t>(anchor.base.value_or(defaultIpla),
                                    absoluteEnd);
   }
   std::uint64_t size = sizeOfRegions(layout);
@@ -35,11 +35,11 @@ std::uint64_t chooseIpla(const Layout &layout, llvm::ArrayRef<Section *> root,
     size += even(section->size);
   // With nothing to place, --top only sets the size of the image, as for a ROM
   // whose absolute section also names addresses outside it.
-  if (size == 0 || absoluteEnd + size <= *options.top)
-    return *options.top - size;
-  diags.error({}, "the program does not fit below --top " +
-                      octal(*options.top) + " by " +
-                      plural(absoluteEnd + size - *options.top, "byte") +
+  if (size == 0 || absoluteEnd + size <= *anchor.top)
+    return *anchor.top - size;
+  diags.error({}, "the program does not fit below --top " + octal(*anchor.top) +
+                      " by " +
+                      plural(absoluteEnd + size - *anchor.top, "byte") +
                       "; it needs " + octal(absoluteEnd + size));
   noteLargestSections(allSections(layout), diags);
   return absoluteEnd;
@@ -62,13 +62,23 @@ void checkForegroundBase(const Layout &layout, Diagnostics &diags) {
 void placeInMemory(Layout &layout, Allocator &allocator,
                    const LinkOptions &options, Diagnostics &diags) {
   // The relocating routine runs once, so it lies in what is then free memory.
-  Section *relocator = options.relocator == Relocator::Program
+  Section *relocator = options.placement.as<RelocatablePlacement>()
                            ? routine::sectionOf(layout, routine::relocator)
                            : nullptr;
   std::vector<Section *> root = layout.sectionsOf(rootSegment);
   std::erase(root, relocator);
-  layout.ipla = chooseIpla(layout, root, options, diags);
   Section &absolute = *layout.gest.sections.front();
+  Anchor anchor = options.placement.anchor();
+  layout.ipla = chooseIpla(layout, root, anchor, diags);
+  if (anchor.top) {
+    std::uint64_t growth = allocator.roundDown(layout.ipla);
+    if (growth != 0 && layout.ipla - growth < absolute.size)
+      diags.error({}, "--section-round leaves the program no room below --top; "
+                      "round to a smaller number");
+    layout.ipla -= growth;
+  } else {
+    layout.ipla = allocator.alignAndRound(root, layout.ipla);
+  }
   allocator.reserve(0, std::min(even(absolute.size), layout.ipla));
   layout.firstFree = allocator.allocate(root, layout.ipla);
   for (const Section *section : root)
@@ -78,6 +88,15 @@ void placeInMemory(Layout &layout, Allocator &allocator,
     placeOverlays(layout);
   if (relocator)
     relocator->address = layout.firstFree;
+}
+
+/// The first word that is pushed lies below the stack pointer.
+void checkStack(const Layout &layout, Word stack, Diagnostics &diags) {
+  if (!layout.ram->contains(static_cast<Word>(stack - 2)))
+    diags.error(
+        {}, "--stack " + octal(stack) + " puts the stack outside the RAM, " +
+                layout.ram->describe() +
+                "; leave it out, and the stack starts at the end of the RAM");
 }
 
 void checkFit(const Layout &layout, const LinkOptions &options,
@@ -101,15 +120,20 @@ void checkFit(const Layout &layout, const LinkOptions &options,
 
 void placeSections(Layout &layout, const LinkOptions &options,
                    Diagnostics &diags) {
-  layout.rom = options.rom;
-  layout.ram = options.ram;
-  if (options.relocator == Relocator::Monitor)
+  if (const auto *placement = options.placement.as<RomPlacement>()) {
+    layout.rom = placement->rom;
+    layout.ram = placement->ram;
+  }
+  if (options.placement.as<ForegroundPlacement>())
     checkForegroundBase(layout, diags);
   Allocator allocator(layout.gest, options, diags);
   if (layout.rom)
     placeInRomAndRam(layout, allocator, diags);
   else
     placeInMemory(layout, allocator, options, diags);
+  allocator.checkBoundaries();
+  if (layout.ram && options.stack)
+    checkStack(layout, *options.stack, diags);
   if (!layout.ram || layout.firstFree <= layout.ram->end())
     checkFit(layout, options, diags);
 }

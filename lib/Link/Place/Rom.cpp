@@ -113,6 +113,38 @@ void checkRegion(llvm::StringRef name, AddressRange region,
   noteLargestSections(sections, diags);
 }
 
+/// Where a module's use of absolute addresses below `limit` ends. The size of
+/// its part says so unless it also has something above, such as a vector in the
+/// ROM. Then its text, lines and labels show what it has set aside.
+std::uint64_t endOfUseBelow(const Section::Part &part, std::uint32_t limit) {
+  if (part.size <= limit)
+    return part.size;
+  std::uint32_t end = 0;
+  auto use = [&](EsdId id, std::uint32_t address, std::size_t size) {
+    if (id == part.entry->id && address < limit)
+      end = std::max<std::uint32_t>(end, address + size);
+  };
+  const Module &module = part.owner->module;
+  for (const TxtRecord &txt : module.txt)
+    use(txt.segment, txt.offset, txt.bytes.size());
+  for (const LineEntry &line : module.lines.entries)
+    if (line.address + line.size <= limit)
+      use(line.segment, line.address, line.size);
+  for (const LocalSymbol &local : module.locals)
+    use(local.segment, local.value, 1);
+  for (const EsdEntry &entry : module.esd)
+    if (entry.type == EsdType::LD)
+      use(entry.id, entry.value, 1);
+  // DEC's objects have neither lines nor local labels, but their operands tell.
+  if (module.lines.entries.empty())
+    for (const TxtRecord &txt : module.txt)
+      for (const RldEntry &entry : txt.rld)
+        if (entry.pcRelative && entry.kind == RldEntry::Kind::Simple &&
+            entry.id == absoluteId)
+          use(part.entry->id, entry.addend, 1);
+  return even(end);
+}
+
 void placeInRam(Layout &layout, const std::vector<Section *> &sections,
                 Allocator &allocator, Diagnostics &diags) {
   Section &absolute = *layout.gest.sections.front();
@@ -127,11 +159,12 @@ void placeInRam(Layout &layout, const std::vector<Section *> &sections,
     return;
   }
   // Absolute variables at the bottom of RAM keep their room.
-  layout.ipla = layout.ram->address;
-  if (absolute.size <= layout.ram->end())
-    layout.ipla = std::max(layout.ipla, even(absolute.size));
-  if (absolute.size > layout.ipla)
-    absolute.size = 0;
+  absolute.size = 0;
+  for (const Section::Part &part : absolute.parts)
+    absolute.size =
+        std::max(absolute.size, endOfUseBelow(part, layout.ram->end()));
+  layout.ipla = allocator.alignAndRound(
+      sections, std::max<std::uint64_t>(layout.ram->address, absolute.size));
   layout.firstFree = allocator.allocate(sections, layout.ipla);
   checkRegion("RAM", *layout.ram, sections, layout.firstFree, diags);
 }
@@ -175,7 +208,8 @@ void placeInRomAndRam(Layout &layout, Allocator &allocator,
   std::uint64_t table = startUp ? startUp->size : 0;
   if (startUp && layout.firstFree <= layout.ram->end())
     startUp->size += planCopies(layout);
-  std::uint64_t end = allocator.allocate(readOnly, layout.rom->address);
+  std::uint64_t end = allocator.allocate(
+      readOnly, allocator.alignAndRound(readOnly, layout.rom->address));
   checkRegion("ROM", *layout.rom, readOnly, end, diags);
   if (startUp)
     for (Segment &segment : llvm::drop_begin(layout.segments))

@@ -5,7 +5,6 @@
 #include "Steps.h"
 #include "fanfold/Support/Octal.h"
 
-#include "llvm/ADT/BitVector.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/Endian.h"
@@ -20,11 +19,13 @@ class PassTwo {
 public:
   PassTwo(const Layout &layout, const LinkOptions &options, Diagnostics &diags)
       : layout(layout), options(options), diags(diags),
-        observer(options.observer), taken(layout.segments.size()) {
+        observer(options.observer) {
     image.segments = layout.segments;
     image.rom = layout.rom;
-    if (options.relocator != Relocator::None)
-      relocations.emplace(options.relocator, diags);
+    image.fill = options.fill;
+    if (options.placement.isMovable())
+      relocations.emplace(
+          options.placement.as<ForegroundPlacement>() != nullptr, diags);
   }
 
   Image run() {
@@ -32,15 +33,14 @@ public:
       observer->passTwoStarted();
     for (const auto &module : layout.copyFile) {
       copy = module.get();
-      loaded.push_back(copy);
       buildLesa();
       for (const TxtRecord &txt : copy->module.txt)
         loadText(txt);
-      checkOverlap();
-      checkAlignment();
       for (const Assertion &assertion : copy->module.assertions)
         checkAssertion(assertion);
     }
+    checkOverlaps(layout, diags);
+    checkAlignment(layout, diags);
     image.transfer = chooseExaddr();
     image.stack =
         options.stack.value_or(layout.ram ? layout.ram->end() : layout.ipla);
@@ -57,9 +57,6 @@ private:
   Byte *appendToImage(SegmentId segment, Word address, ByteView bytes);
   void relocate(const TxtRecord &txt, const RldEntry &entry, Byte *field);
   Word evaluate(const RldExpression &terms, llvm::function_ref<Place()> place);
-  void checkOverlap();
-  void warnOfOverlap(const TxtRecord &txt, Word address);
-  void checkAlignment();
   void checkAssertion(const Assertion &assertion);
   Word chooseExaddr();
   void checkStartIsInRoot(const CopiedModule *giver);
@@ -75,10 +72,6 @@ private:
   const CopiedModule *copy = nullptr; ///< The module being loaded.
   std::vector<Word> lesa;
 
-  std::vector<const CopiedModule *> loaded;
-  /// For each segment, the bytes that earlier modules have loaded.
-  std::vector<llvm::BitVector> taken;
-  unsigned overlaps = 0;
   /// The parts of sections that have been warned of.
   llvm::DenseSet<std::pair<const CopiedModule *, const Section *>> warned;
 };
@@ -221,83 +214,6 @@ Word PassTwo::evaluate(const RldExpression &terms,
   return stack.back();
 }
 
-/// A module may overwrite its own text, as MACRO-11 programs often do, so its
-/// bytes count as taken only once all of them have been checked.
-void PassTwo::checkOverlap() {
-  auto forEachText = [&](auto visit) {
-    for (const TxtRecord &txt : copy->module.txt) {
-      unsigned start = static_cast<Word>(lesa[txt.segment] + txt.offset);
-      if (!copy->holdsText(txt.segment))
-        continue;
-      llvm::BitVector &bits = taken[copy->slots[txt.segment].section->segment];
-      if (bits.empty())
-        bits.resize(addressSpaceSize);
-      visit(txt, bits, start,
-            std::min<unsigned>(start + txt.bytes.size(), addressSpaceSize));
-    }
-  };
-  llvm::SmallDenseSet<EsdId> warnedOf;
-  forEachText([&](const TxtRecord &txt, llvm::BitVector &bits, unsigned start,
-                  unsigned end) {
-    int address = bits.find_first_in(start, end);
-    if (address >= 0 && warnedOf.insert(txt.segment).second)
-      warnOfOverlap(txt, address);
-  });
-  forEachText([&](const TxtRecord &, llvm::BitVector &bits, unsigned start,
-                  unsigned end) { bits.set(start, end); });
-}
-
-void PassTwo::warnOfOverlap(const TxtRecord &txt, Word address) {
-  // Finding the earlier text is slow, so do it only for what will be shown.
-  if (diags.options.errorLimit != 0 && overlaps++ > diags.options.errorLimit)
-    return;
-  for (const CopiedModule *earlier :
-       llvm::reverse(llvm::ArrayRef(loaded).drop_back()))
-    for (const TxtRecord &other : llvm::reverse(earlier->module.txt)) {
-      Word offset = address - earlier->addressOf(other.segment);
-      if (static_cast<Word>(offset - other.offset) >= other.bytes.size() ||
-          !earlier->holdsText(other.segment) ||
-          earlier->slots[other.segment].section->segment !=
-              copy->slots[txt.segment].section->segment)
-        continue;
-      Place later =
-          places.find(*copy, txt.segment, address - lesa[txt.segment]);
-      Place first = places.find(*earlier, other.segment, offset);
-      diags.warning(warning::overlap, later.location,
-                    "the text " + later.words + " overwrites that of module " +
-                        earlier->module.name + ", from " + octal(address) +
-                        " on");
-      diags.note(first.location, "that byte was loaded " + first.words +
-                                     "; move one of the two");
-      return;
-    }
-}
-
-/// A segment follows one of odd size only in a data section. Without a line
-/// table, a relocated word is the only sign that it holds more than bytes.
-void PassTwo::checkAlignment() {
-  auto check = [&](EsdId segment, Word offset, llvm::StringRef what) {
-    Word address = lesa[segment] + offset;
-    const Section *section = copy->slots[segment].section;
-    if (address % 2 == 0 || !copy->holdsText(segment) ||
-        !warned.insert({copy, section}).second)
-      return;
-    Place place = places.find(*copy, segment, offset);
-    diags.warning(warning::oddAddress, place.location,
-                  what + " " + place.words + " lies at the odd address " +
-                      octal(address) + "; end each module's part of section " +
-                      displayName(section->name) + " with .EVEN");
-  };
-  for (const LineEntry &line : copy->module.lines.entries)
-    if (line.isCode)
-      check(line.segment, line.address, "code");
-  for (const TxtRecord &txt : copy->module.txt)
-    if (lesa[txt.segment] % 2 != 0)
-      for (const RldEntry &entry : txt.rld)
-        if (!entry.isByte)
-          check(txt.segment, txt.offset + entry.at, "a word");
-}
-
 void PassTwo::checkAssertion(const Assertion &assertion) {
   if (llvm::any_of(assertion.expression, [&](const RldTerm &term) {
         const CopiedModule::Slot &slot = copy->slots[term.id];
@@ -323,18 +239,16 @@ Word PassTwo::chooseExaddr() {
   Word exaddr = noTransfer;
   const CopiedModule *giver = nullptr;
   Word given = noTransfer;
-  if (options.entryAddress || !options.entrySymbol.empty()) {
-    given = exaddr = options.entryAddress
-                         ? *options.entryAddress
-                         : findEntry(layout.gest, options.entrySymbol)->value;
+  if (layout.entry) {
+    given = exaddr = layout.entry->value();
   } else {
-    for (const CopiedModule *module : loaded) {
+    for (const auto &module : layout.copyFile) {
       const EndRecord &end = module->module.end;
       if (module->slots[end.segment].dropped)
         continue;
       exaddr = module->addressOf(end.segment) + end.offset;
       if (exaddr != noTransfer) {
-        giver = module;
+        giver = module.get();
         given = exaddr;
       }
       if (exaddr % 2 == 0)
@@ -365,8 +279,8 @@ void PassTwo::checkStartIsInRoot(const CopiedModule *giver) {
   const Section *section = nullptr;
   if (giver)
     section = giver->slots[giver->module.end.segment].section;
-  else if (!options.entrySymbol.empty())
-    section = findEntry(layout.gest, options.entrySymbol)->section();
+  else if (layout.entry && layout.entry->owner)
+    section = layout.entry->owner->slots[layout.entry->id].section;
   if (!section || section->segment == rootSegment)
     return;
   Place place = giver ? placeOf(*giver, SourceLine{}) : Place{{}, "of --entry"};

@@ -70,7 +70,7 @@ void RelocationList::valueStored(const CopiedModule &copy, const TxtRecord &txt,
     why = "it is a byte; keep the address in a word";
   else if (address % 2 != 0)
     why = "it lies at an odd address; put .EVEN before it";
-  else if (relocator == Relocator::Monitor &&
+  else if (isForeground &&
            llvm::any_of(entry.expression, [&](const RldTerm &term) {
              return moves(copy, term.id);
            }))
@@ -83,8 +83,7 @@ void RelocationList::valueStored(const CopiedModule &copy, const TxtRecord &txt,
                     place.words + " cannot be relocated, as " + why);
     return;
   }
-  if (relocator == Relocator::Monitor &&
-      !suitsMonitor(copy, txt, entry, address))
+  if (isForeground && !suitsMonitor(copy, txt, entry, address))
     return;
   // As in LINK, the segment is the module's, even for a section in the root.
   list.insert(list.end(), std::abs(*multiple),
@@ -116,7 +115,7 @@ bool RelocationList::suitsMonitor(const CopiedModule &copy,
 
 /// LINK keeps the entries of words that later text has replaced.
 std::vector<Relocation> RelocationList::take() {
-  if (relocator == Relocator::Monitor)
+  if (isForeground)
     return std::move(list);
   std::vector<Relocation> current;
   for (auto [index, relocation] : llvm::enumerate(list))

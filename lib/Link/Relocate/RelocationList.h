@@ -7,8 +7,8 @@ namespace fanfold {
 
 class RelocationList {
 public:
-  RelocationList(Relocator relocator, Diagnostics &diags)
-      : relocator(relocator), diags(diags) {}
+  RelocationList(bool isForeground, Diagnostics &diags)
+      : isForeground(isForeground), diags(diags) {}
 
   /// Text has been loaded, perhaps over words that are listed.
   void textLoaded(Word address, std::size_t size);
@@ -27,7 +27,7 @@ private:
     return places.find(copy, txt.segment, txt.offset + entry.at);
   }
 
-  Relocator relocator;
+  bool isForeground; ///< RT-11 will apply the list.
   Diagnostics &diags;
   TextPlaces places;
   std::vector<Relocation> list;

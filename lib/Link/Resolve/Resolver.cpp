@@ -4,6 +4,7 @@
 #include "Steps.h"
 #include "fanfold/Link/Messages.h"
 
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLExtras.h"
 
 namespace fanfold {
@@ -31,21 +32,6 @@ bool isRoutineOfRoot(const Global &global) {
          global.owner->segment == rootSegment;
 }
 
-void checkEntrySymbol(const Gest &gest, llvm::StringRef symbol,
-                      Diagnostics &diags) {
-  if (symbol.empty() || findEntry(gest, symbol))
-    return;
-  SpellingSuggester suggester(symbol);
-  for (const auto &global : gest.globals)
-    if (global->defined)
-      suggester.consider(global->name);
-  diags.error({}, "--entry names " + symbol +
-                      ", but no module defines such a global" +
-                      (suggester.best().empty()
-                           ? "; a label is made global by a second colon"
-                           : suggester.hint()));
-}
-
 } // namespace
 
 void Resolver::resolve(LinkInputs &inputs) {
@@ -69,9 +55,12 @@ void Resolver::resolve(LinkInputs &inputs) {
   if (options.passes == Passes::OneWithImports)
     for (const Global *import : missingGlobals())
       defineConstant(import->name, 0);
+  else
+    forgetUnusedGnuNames();
+  chooseEntry();
   if (layout.copyFile.empty() && options.entrySymbol.empty() && !hasFailed)
     diags.error({}, "there is nothing to link: a library gives only what an "
-                    "object or --entry needs, so name one");
+                    "object, --entry or --undefined needs, so name one");
 }
 
 CopiedModule &Resolver::addModule(CopiedModule module) {
@@ -123,9 +112,9 @@ std::vector<llvm::StringRef> Resolver::supportRoutines() const {
   std::vector<llvm::StringRef> names;
   if (layout.hasOverlays())
     names.push_back(routine::overlayHandler);
-  if (options.ram)
+  if (const auto *rom = options.placement.as<RomPlacement>(); rom && rom->ram)
     names.push_back(routine::romStartUp);
-  if (options.relocator == Relocator::Program)
+  if (options.placement.as<RelocatablePlacement>())
     names.push_back(routine::relocator);
   const Global *main = hasCNames ? layout.gest.findGlobal("_main") : nullptr;
   if (main && main->defined && !findStartModule(layout) &&
@@ -134,10 +123,20 @@ std::vector<llvm::StringRef> Resolver::supportRoutines() const {
   return names;
 }
 
+/// LINK takes the members that /INCLUDE names first, and in the order given.
+void Resolver::includeMembers(const ObjectLibrary &library) {
+  for (const std::string &symbol : options.undefined)
+    for (const std::string &name : spellingsOf(symbol))
+      if (!findEntry(layout.gest, symbol))
+        loadMembers(library, {{name, nullptr}});
+}
+
 /// Works in rounds: each loads, in file order, the members that define what is
 /// missing, and the next looks only at what those have added to the needs.
 void Resolver::searchLibrary(const ObjectLibrary &library) {
   searched.push_back(&library);
+  std::size_t firstMember = layout.copyFile.size();
+  includeMembers(library);
   Needs round;
   std::vector<std::string> named = options.keep;
   named.push_back(options.entrySymbol);
@@ -145,7 +144,6 @@ void Resolver::searchLibrary(const ObjectLibrary &library) {
     if (!symbol.empty() && !findEntry(layout.gest, symbol))
       for (const std::string &name : spellingsOf(symbol))
         round.emplace_back(name, nullptr);
-  std::size_t firstMember = layout.copyFile.size();
   std::size_t next = 0;
   do {
     for (; next < needed.size(); ++next)
@@ -239,6 +237,9 @@ void Resolver::searchLastResort(LinkInputs &inputs) {
   std::size_t firstNeed = 0;
   if (options.allowUndefined || options.passes == Passes::OneWithImports)
     firstNeed = needed.size();
+  if (!options.undefined.empty() && inputs.openRuntime)
+    if (std::optional<ObjectLibrary> runtime = inputs.openRuntime())
+      includeMembers(*runtime);
   std::vector<llvm::StringRef> routines = supportRoutines();
   for (llvm::StringRef name : routines) {
     needed.push_back(&layout.gest.global(name));
@@ -264,6 +265,24 @@ void Resolver::searchLastResort(LinkInputs &inputs) {
   }
 }
 
+/// To GNU ld, a name that is declared and never used need not be defined.
+void Resolver::forgetUnusedGnuNames() {
+  if (!hasCNames || missingGlobals().empty())
+    return;
+  llvm::DenseSet<const Global *> used;
+  for (const auto &copy : layout.copyFile)
+    if (copy->module.hasCNames())
+      copy->forEachReference([&](const CopiedModule::Reference &use) {
+        used.insert(copy->slots[use.id].global);
+      });
+    else
+      for (const CopiedModule::Slot &slot : copy->slots)
+        used.insert(slot.global);
+  for (Global *global : needed)
+    if (global->isMissing() && !global->referrers.empty())
+      global->dropped = !used.contains(global);
+}
+
 void Resolver::defineConstant(llvm::StringRef name, Word value) {
   Global &global = layout.gest.global(name);
   global.defined = true;
@@ -282,7 +301,16 @@ void Resolver::reportMissing() const {
   if (hasFailed)
     return;
   reportMissingGlobals(layout, missingGlobals(), searched, options, diags);
-  checkEntrySymbol(layout.gest, options.entrySymbol, diags);
+  for (const std::string &symbol : options.undefined) {
+    if (findEntry(layout.gest, symbol))
+      continue;
+    std::string what =
+        "--undefined names " + symbol + ", but no module or library defines it";
+    if (options.allowUndefined)
+      diags.warning(warning::undefinedGlobal, {}, what);
+    else
+      diags.error({}, what);
+  }
 }
 
 } // namespace fanfold

@@ -4,7 +4,9 @@
 #include "fanfold/Object/AOut.h"
 #include "fanfold/Support/Octal.h"
 
+#include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Path.h"
 
 namespace fanfold::aout {
 namespace {
@@ -13,6 +15,7 @@ constexpr std::size_t symbolSize = 8;
 constexpr std::size_t inlineNameSize = 8;
 constexpr std::size_t inlineSymbolSize = 12;
 constexpr Byte externalFlag = 040;
+constexpr Byte fileNameType = 037;
 
 struct Header {
   Word magic, textSize, dataSize, bssSize, symbolsSize, entry, unused,
@@ -33,7 +36,8 @@ llvm::StringRef upToNul(ByteView bytes) {
 Symbol readSymbol(llvm::StringRef name, ByteReader &in) {
   Byte type = in.byte();
   in.byte(); // The overlay number of 2.11BSD.
-  Symbol symbol{name, Space::Other, (type & externalFlag) != 0, in.word()};
+  Symbol symbol{name, Space::Other, (type & externalFlag) != 0, in.word(),
+                type};
   type &= ~externalFlag;
   if (type < static_cast<Byte>(Space::Other) && !name.contains(':'))
     symbol.space = static_cast<Space>(type);
@@ -41,9 +45,11 @@ Symbol readSymbol(llvm::StringRef name, ByteReader &in) {
 }
 
 /// A symbol whose name is cut off gets none, as its address can still serve.
-bool readSymbols(ByteView table, ByteView names, std::vector<Symbol> &symbols) {
-  bool areInline = names.empty() && table.size() % inlineSymbolSize == 0 &&
-                   !table.empty() && table[0] != 0;
+bool readSymbols(ByteView table, ByteView names, File &file) {
+  std::vector<Symbol> &symbols = file.symbols;
+  bool areInline = file.isEarlyUnix = names.empty() &&
+                                      table.size() % inlineSymbolSize == 0 &&
+                                      !table.empty() && table[0] != 0;
   if (!areInline && table.size() % symbolSize != 0)
     return false;
   for (ByteReader in(table); !in.atEnd();) {
@@ -52,12 +58,13 @@ bool readSymbols(ByteView table, ByteView names, std::vector<Symbol> &symbols) {
       symbols.push_back(readSymbol(name, in));
       continue;
     }
-    in.word(); // Only a debugger's entries use it.
+    Word line = in.word();
     Word place = in.word();
     ByteView name =
         names.drop_front(std::min<std::size_t>(place, names.size()));
     bool hasName = place != 0 && llvm::is_contained(name, 0);
     symbols.push_back(readSymbol(hasName ? upToNul(name) : "", in));
+    symbols.back().line = line;
   }
   return true;
 }
@@ -75,8 +82,40 @@ const Symbol *File::find(llvm::StringRef name) const {
 bool File::isLinked() const {
   if (magic != Magic::Impure || entry != 0)
     return true;
-  return relocations.empty() &&
-         (symbols.empty() ? !text.empty() : find("__etext") && find("__end"));
+  if (!relocations.empty())
+    return false;
+  if (symbols.empty())
+    return !text.empty();
+  // UNIX's assembler always wrote the relocation words. Both linkers name the
+  // objects that they read, and can put the text elsewhere than at 0.
+  auto showsLinker = [&](const Symbol &symbol) {
+    return symbol.namesFile() || symbol.type == fileNameType ||
+           (symbol.space == Space::Text && symbol.value > text.size());
+  };
+  return (isEarlyUnix && !(text.empty() && data.empty())) ||
+         llvm::any_of(symbols, showsLinker) ||
+         (find("__etext") && find("__end"));
+}
+
+StabFiles::StabFiles(llvm::StringRef holder)
+    : holderFolder(llvm::sys::path::parent_path(holder)) {}
+
+std::optional<std::string> StabFiles::pathOf(Stab type, llvm::StringRef name) {
+  if ((type != Stab::Source && type != Stab::Included) || name.empty())
+    return std::nullopt;
+  if (name.ends_with("/")) {
+    compilerFolder = name;
+    return std::nullopt;
+  }
+  llvm::SmallString<128> path;
+  for (llvm::StringRef piece :
+       {llvm::StringRef(holderFolder), llvm::StringRef(compilerFolder), name}) {
+    if (piece.starts_with("/"))
+      path.clear();
+    llvm::sys::path::append(path, piece);
+  }
+  llvm::sys::path::remove_dots(path);
+  return path.str().str();
 }
 
 bool hasHeader(ByteView bytes) {
@@ -115,7 +154,7 @@ std::optional<File> parse(const InputFile &file, Diagnostics &diags) {
              header.entry,
              in.bytes(relocationSize)};
   ByteView table = in.bytes(header.symbolsSize);
-  if (!readSymbols(table, in.rest(), parts.symbols))
+  if (!readSymbols(table, in.rest(), parts))
     return refuse(
         "the symbol table ends inside an entry; the a.out is damaged");
   return parts;

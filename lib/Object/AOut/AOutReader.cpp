@@ -4,10 +4,13 @@
 //
 // The bss becomes text of zeros: C expects it cleared, and no operating system
 // is there to do it.
+#include "fanfold/ISA/Instruction.h"
 #include "fanfold/Object/AOut.h"
 #include "fanfold/Support/Octal.h"
 
 #include "llvm/Support/MathExtras.h"
+
+#include <map>
 
 namespace fanfold::aout {
 namespace {
@@ -43,6 +46,7 @@ public:
     if (!readText(textId, file.text) || !readText(dataId, file.data))
       return std::nullopt;
     restoreReferencesToData();
+    readLines();
     if (file.bssSize != 0)
       module.txt.push_back({bssId, 0, Bytes(file.bssSize)});
     return std::move(module);
@@ -55,6 +59,7 @@ private:
   bool readText(EsdId id, ByteView bytes);
   bool readRelocation(Word code, Word address, Word value, RldEntry &entry);
   void restoreReferencesToData();
+  void readLines();
   Word addressOf(EsdId id) const;
   bool refuse(const llvm::Twine &message) const;
 
@@ -167,6 +172,40 @@ void ModuleReader::restoreReferencesToData() {
   for (RldEntry *entry : absolute) {
     entry->id = dataId;
     entry->addend -= addressOf(dataId);
+  }
+}
+
+/// A line's code reaches to the next line's. Each of its instructions gets an
+/// entry, as it would from the assembler.
+void ModuleReader::readLines() {
+  LineTable &table = module.lines;
+  StabFiles files(fileName);
+  std::map<unsigned, SourceLine> starts;
+  std::optional<std::uint32_t> current;
+  for (const Symbol &symbol : file.symbols) {
+    auto type = static_cast<Stab>(symbol.type);
+    if (std::optional<std::string> path = files.pathOf(type, symbol.name)) {
+      current = llvm::find(table.files, *path) - table.files.begin();
+      if (current == table.files.size())
+        table.files.push_back(*path);
+    } else if (type == Stab::Line && current && symbol.value % 2 == 0) {
+      starts[symbol.value] = {*current, symbol.line};
+    }
+  }
+  if (starts.empty())
+    table.files.clear();
+  for (auto start = starts.begin(); start != starts.end(); ++start) {
+    auto next = std::next(start);
+    std::size_t end = std::min<std::size_t>(
+        next == starts.end() ? addressSpaceSize : next->first,
+        file.text.size());
+    for (std::size_t at = start->first; at < end;) {
+      auto size = static_cast<Word>(std::min<std::size_t>(
+          2UL * instructionLength(wordAt(file.text, at)), end - at));
+      table.entries.push_back(
+          {textId, static_cast<Word>(at), size, start->second, true});
+      at += size;
+    }
   }
 }
 

@@ -1,4 +1,4 @@
-// Each member of an archive follows a header of text that gives its name and
+// Each member of an archive follows a header that gives its name and
 // size. The index that ranlib adds has several layouts and may be stale or
 // absent, so the members' own symbol tables are read in its place.
 #include "AOut/Archive.h"
@@ -21,6 +21,64 @@ constexpr std::size_t headerSize = 60;
 constexpr std::size_t nameSize = 16;
 constexpr std::size_t sizeField = 48;
 constexpr std::size_t sizeDigits = 10;
+
+/// UNIX's archives up to the Seventh Edition begin with a word, and have binary
+/// headers that end with the member's size.
+struct OldFormat {
+  Word magic;
+  std::size_t nameSize;
+  std::size_t headerSize;
+  bool hasLongSize; ///< The size has two words, the high one first.
+};
+constexpr std::array oldFormats{OldFormat{0177555, 8, 16, false},
+                                OldFormat{0177545, 14, 26, true}};
+
+struct MemberHeader {
+  StringRef name;
+  std::size_t size;
+  std::size_t contentsSize = 0;
+};
+
+std::optional<MemberHeader> readTextHeader(StringRef rest) {
+  MemberHeader header{rest.take_front(nameSize).rtrim(' '), headerSize};
+  if (rest.size() < headerSize ||
+      !rest.take_front(headerSize).ends_with(headerEnd) ||
+      rest.substr(sizeField, sizeDigits)
+          .trim()
+          .getAsInteger(10, header.contentsSize) ||
+      header.contentsSize > rest.size() - headerSize)
+    return std::nullopt;
+  return header;
+}
+
+std::optional<MemberHeader> readOldHeader(StringRef rest,
+                                          const OldFormat &format) {
+  ByteView bytes = llvm::arrayRefFromStringRef(rest);
+  std::size_t high =
+      format.hasLongSize ? wordAt(bytes, format.headerSize - 4) : 0;
+  MemberHeader header{rest.take_front(format.nameSize).split('\0').first,
+                      format.headerSize,
+                      high << 16 | wordAt(bytes, format.headerSize - 2)};
+  if (header.size + header.contentsSize > rest.size())
+    return std::nullopt;
+  return header;
+}
+
+/// One word is too little to go by, so a name must follow it.
+const OldFormat *findOldFormat(ByteView data) {
+  for (const OldFormat &format : oldFormats) {
+    if (wordAt(data, 0) != format.magic ||
+        data.size() < sizeof(Word) + format.headerSize)
+      continue;
+    StringRef name = llvm::toStringRef(data)
+                         .substr(sizeof(Word), format.nameSize)
+                         .split('\0')
+                         .first;
+    if (!name.empty() && llvm::all_of(name, llvm::isPrint))
+      return &format;
+  }
+  return nullptr;
+}
 
 /// A long name stands in a table of names, or with BSD's ar ahead of the
 /// member's contents.
@@ -62,7 +120,8 @@ bool listGlobals(const InputFile &file, LibraryMember &member,
 
 bool isArchive(ByteView data) {
   StringRef text = llvm::toStringRef(data);
-  return text.starts_with(archiveMagic) || text.starts_with(thinMagic);
+  return text.starts_with(archiveMagic) || text.starts_with(thinMagic) ||
+         findOldFormat(data);
 }
 
 std::optional<std::vector<LibraryMember>> readArchive(const InputFile &file,
@@ -74,27 +133,27 @@ std::optional<std::vector<LibraryMember>> readArchive(const InputFile &file,
   if (file.text.starts_with(thinMagic))
     return refuse("a thin archive holds only the names of its members; make "
                   "it again without ar's option T");
+  const OldFormat *old = findOldFormat(file.bytes());
   std::vector<LibraryMember> members;
   StringRef longNames;
   StringRef stranger;
-  for (std::size_t at = archiveMagic.size(); at < file.text.size();) {
-    StringRef header = file.text.substr(at, headerSize);
-    std::size_t size = 0;
-    if (header.size() < headerSize || !header.ends_with(headerEnd) ||
-        header.substr(sizeField, sizeDigits).trim().getAsInteger(10, size) ||
-        size > file.text.size() - at - headerSize) {
+  for (std::size_t at = old ? sizeof(Word) : archiveMagic.size();
+       at < file.text.size();) {
+    StringRef rest = file.text.substr(at);
+    std::optional<MemberHeader> header =
+        old ? readOldHeader(rest, *old) : readTextHeader(rest);
+    if (!header) {
       dec::reportDamagedLibrary(
           file, at, "a member's header does not fit what follows it", diags);
       return std::nullopt;
     }
-    StringRef contents = file.text.substr(at + headerSize, size);
-    at += headerSize + size + size % 2;
-    StringRef field = header.take_front(nameSize).rtrim(' ');
-    if (field == "//" || field == "ARFILENAMES/") {
+    StringRef contents = rest.substr(header->size, header->contentsSize);
+    at += header->size + contents.size() + contents.size() % 2;
+    if (header->name == "//" || header->name == "ARFILENAMES/") {
       longNames = contents;
       continue;
     }
-    StringRef name = resolveName(field, longNames, contents);
+    StringRef name = resolveName(header->name, longNames, contents);
     if (name.empty() || name == "/SYM64" || name.starts_with("__.SYMDEF"))
       continue;
     LibraryMember member{llvm::sys::path::stem(name).str(),

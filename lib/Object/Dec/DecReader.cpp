@@ -9,6 +9,7 @@
 #include "fanfold/Support/Radix50.h"
 
 #include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/STLExtras.h"
 
 namespace fanfold::dec {
 namespace {
@@ -71,6 +72,7 @@ private:
   void declareSection(PackedName name, Byte flags, Word size);
   bool declareGlobal(PackedName name, Byte flags, Word value);
   EsdId externalId(PackedName name, bool weak = false);
+  bool isUndeclaredControlSection(PackedName name) const;
   bool readExternal(ByteReader &in, EsdId &id);
   bool findSection(PackedName name, EsdId &id);
   bool resolveTransfer();
@@ -90,6 +92,7 @@ private:
   std::optional<Transfer> transfer;
   llvm::SmallDenseMap<PackedName, Section, 16> sections;
   llvm::SmallDenseMap<PackedName, EsdId, 16> externals;
+  llvm::SmallVector<PackedName> controlSections;
   /// Complex relocation numbers the sections from 0.
   llvm::SmallVector<EsdId, 16> sectionsByNumber;
   EsdId lastId = absoluteId;
@@ -157,6 +160,7 @@ bool ModuleReader::readGsdEntry(ByteReader &in) {
     module.end.offset = value;
     return true;
   case GsdType::ControlSection:
+    controlSections.push_back(name);
     declareSection(name, controlSectionFlags(unpack(name)), value);
     return true;
   case GsdType::ProgramSection:
@@ -210,8 +214,19 @@ EsdId ModuleReader::externalId(PackedName name, bool weak) {
   return found->second;
 }
 
+bool ModuleReader::isUndeclaredControlSection(PackedName name) const {
+  return llvm::is_contained(controlSections, name) && !externals.count(name) &&
+         llvm::none_of(module.esd,
+                       [text = unpack(name)](const EsdEntry &entry) {
+                         return entry.type == EsdType::LD && entry.name == text;
+                       });
+}
+
 bool ModuleReader::readExternal(ByteReader &in, EsdId &id) {
   PackedName name = readPacked(in);
+  // PAL-11S refers to a control section as if it were a global.
+  if (isUndeclaredControlSection(name))
+    return findSection(name, id);
   if (name == 0 && !in.failed())
     return reader.error("an RLD entry refers to a global with no name");
   id = externalId(name);

@@ -3,10 +3,12 @@
 // followed by the one RLD record that patches it.
 #include "Dec/DecObject.h"
 
+#include "fanfold/Object/StbFile.h"
 #include "fanfold/Support/FormattedBinary.h"
 #include "fanfold/Support/Radix50.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/MathExtras.h"
 
 namespace fanfold::dec {
 namespace {
@@ -44,8 +46,23 @@ public:
     return std::move(file);
   }
 
+  /// LINK puts five entries in a record, and pads the file to a block.
+  Bytes writeStb() {
+    addGsdEntry(GsdType::ModuleName, module.name);
+    if (!module.ident.empty())
+      addGsdEntry(GsdType::Ident, module.ident);
+    addGsdEntry(GsdType::ControlSection, absoluteSegmentName);
+    for (const EsdEntry &entry : module.esd)
+      addGlobal(entry);
+    writeGsd(5 * gsdEntrySize);
+    writeRecord(RecordType::EndOfModule, {});
+    file.resize(llvm::alignTo(file.size(), diskBlockSize));
+    return std::move(file);
+  }
+
 private:
   void checkWhatFits();
+  void writeGsd(std::size_t recordSize);
   void writeRecord(RecordType type, ByteView fields);
   void writeDirectory();
   void addGsdEntry(GsdType type, llvm::StringRef name, unsigned flags = 0,
@@ -143,8 +160,13 @@ void ModuleWriter::writeDirectory() {
   addGsdEntry(GsdType::Transfer,
               start ? start->name : absoluteSegmentName.str(), Defined,
               module.end.offset);
-  for (std::size_t at = 0; at < gsd.size(); at += maxFields)
-    writeRecord(RecordType::Gsd, ByteView(gsd).slice(at).take_front(maxFields));
+  writeGsd(maxFields);
+}
+
+void ModuleWriter::writeGsd(std::size_t recordSize) {
+  for (std::size_t at = 0; at < gsd.size(); at += recordSize)
+    writeRecord(RecordType::Gsd,
+                ByteView(gsd).slice(at).take_front(recordSize));
   writeRecord(RecordType::EndOfGsd, {});
 }
 
@@ -313,3 +335,19 @@ std::optional<Bytes> writeModule(const Module &module, ObjectFormat format,
 }
 
 } // namespace fanfold::dec
+
+namespace fanfold {
+
+std::optional<Bytes> writeStb(const Module &table, Diagnostics &diags) {
+  for (const EsdEntry &entry : table.esd)
+    if (!dec::fitsName(entry.name)) {
+      diags.error({}, "global " + entry.name +
+                          " does not fit an STB file, whose names have at most "
+                          "six capitals, digits, dots and dollar signs; give "
+                          "--stb a name that ends in .o11, for a deck");
+      return std::nullopt;
+    }
+  return dec::ModuleWriter(table, ObjectFormat::RT11, diags).writeStb();
+}
+
+} // namespace fanfold

@@ -22,7 +22,7 @@ protected:
 
   Image linkAt(Word base) {
     LinkOptions options;
-    options.base = base;
+    options.placement = FixedPlacement{{base}};
     return linkWith(options);
   }
 
@@ -100,7 +100,7 @@ TEST_P(LinkProperty, ListedWordsAreThoseThatMoveWithTheBase) {
         return entry.isByte || entry.kind == RldEntry::Kind::Complex;
       });
   LinkOptions options;
-  options.relocator = Relocator::Monitor;
+  options.placement = ForegroundPlacement{};
   Image listed = linkWith(options);
   Word distance = 2 + 2 * below(040000);
   Bytes moved = writeRaw(listed);
