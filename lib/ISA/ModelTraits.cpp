@@ -34,11 +34,14 @@ constexpr ModelTraits pdp1105 = {
     .model = Model::Pdp1105,
     .name = "11/05",
     .features = {Base, Clock, ClockRegister, SwitchRegister},
+    .timing = &timing::pdp1105,
     .maxMemory = memory16,
     .pswMask = 0377,
+    .hasRegisterAddresses = true,
     .jumpsAfterIncrement = true,
     .stepsPcBeforeFetch = {.missingMemory = true},
     .incrementsAfterRead = {.oddAddress = true},
+    .incrementsAfterWrite = {.oddAddress = true},
     .stackCheckedModes = 0b0011'0000,
     .stackCheckedOnRead = true,
     .pswWriteSetsT = true,
@@ -118,6 +121,7 @@ constexpr ModelTraits pdp1140 = {
     .features = {Base, Extended, Mark, Eis, Fis, PreviousSpace, Mmu, Clock,
                  ClockRegister, SwitchRegister},
     .mmuBringsInstructions = true,
+    .timing = &timing::pdp1140,
     .maxMemory = memory18,
     .pswMask = 0170377,
     .mmu = {.present = true,
@@ -213,6 +217,8 @@ constexpr ModelTraits pdp1173 = {
     .stackCheckedOnRead = true,
 };
 
+// The three single chips follow gate-level models of them; docs/machines.md
+// says how far.
 constexpr ModelTraits t11 = {
     .model = Model::T11,
     .name = "t11",
@@ -237,6 +243,7 @@ constexpr ModelTraits k1801vm1 = {
     .pswMask = 0377,
     .hasPswAddress = false,
     .trapsOddAddress = false,
+    .hidesCarryAfterByteMove = true,
     .hasOneInterruptLevel = true,
 };
 
@@ -244,7 +251,10 @@ constexpr ModelTraits k1801vm2 = [] {
   ModelTraits traits = k1801vm1;
   traits.model = Model::K1801Vm2;
   traits.name = "1801vm2";
+  traits.hidesCarryAfterByteMove = false;
   traits.features.set(Eis, true);
+  // The chip passes these to a ROM, which the UKNC and the DVK have.
+  traits.features.set(Fis, true);
   return traits;
 }();
 

@@ -9,6 +9,21 @@ if(FANFOLD_TRANSLATOR AND CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|amd64)$"
   find_package(asmjit CONFIG)
 endif()
 if(TARGET asmjit::asmjit)
+  # asmjit renames its interface from time to time, and its package states no version.
+  include(CheckCXXSourceCompiles)
+  set(CMAKE_REQUIRED_LIBRARIES asmjit::asmjit)
+  set(CMAKE_TRY_COMPILE_TARGET_TYPE STATIC_LIBRARY)
+  check_cxx_source_compiles("
+    #include <asmjit/x86.h>
+    void use(asmjit::x86::Assembler &as) {
+      constexpr asmjit::x86::Gpq base = asmjit::x86::rbx;
+      as.mov(base, as.code()->labelOffset(as.newLabel()));
+    }" FANFOLD_ASMJIT_FITS)
+  if(NOT FANFOLD_ASMJIT_FITS)
+    message(STATUS "This asmjit lacks the interface of 1.9, so the simulator keeps to its portable path")
+  endif()
+endif()
+if(TARGET asmjit::asmjit AND FANFOLD_ASMJIT_FITS)
   file(GLOB translator CONFIGURE_DEPENDS Exec/X86/*.cpp)
   target_sources(FanfoldSim PRIVATE ${translator})
   target_include_directories(FanfoldSim SYSTEM PRIVATE

@@ -18,7 +18,8 @@ import assembler
 import measure
 
 SOURCES = Path(__file__).resolve().parent / "sim"
-PROGRAMS = ("integer", "bytes", "recursion", "mixed", "system", "crc", "rewriting", "float")
+PROGRAMS = ("integer", "bytes", "recursion", "mixed", "system", "crc", "float",
+            "opcodes", "addresses", "rewriting", "device", "interrupts", "traps", "modes")
 KEY_INTERVAL = 20_000  # Instructions, as ff-sim types.
 CHECKSUM = rb"=[0-7]{6}"
 
@@ -65,6 +66,12 @@ class Bench:
         cells = "".join(f" {millions / run.seconds:7.0f} {simh.seconds / run.seconds:5.1f}x" for run in runs)
         print(f"{label:20} {millions:8.0f} {millions / simh.seconds:6.0f}{cells}", flush=True)
 
+    def race_rom(self) -> None:
+        tape = build(self.args.tools, self.scratch, "rom", False)
+        modules = [self.scratch / "harness.o11", self.scratch / "work.o11"]
+        self.tool("ff-link", "--rom", "164000-165777", "--ram", "1000-157777", "-o", self.scratch / "rom.prg", *modules)
+        self.race("ROM", [self.ff_sim, self.scratch / "rom.prg"], [f"load {tape}", "go"], CHECKSUM)
+
     def race_basic(self) -> None:
         lines = [*(SOURCES / "primes.bas").read_text().splitlines(), "RUN"]
         ours: list[str | Path] = [self.ff_sim, self.args.basic, "--expect", "*O ", "--send", "\\r"]
@@ -102,6 +109,8 @@ class Bench:
             if self.args.only in label:
                 tape = build(self.args.tools, self.scratch, name, mapped)
                 self.race(label, [self.ff_sim, tape], [f"load {tape}", "go"], CHECKSUM)
+        if self.args.only in "ROM":
+            self.race_rom()
         if self.args.basic and self.args.only in "BASIC":
             self.race_basic()
         if self.args.rt11 and self.args.only in "MACRO":

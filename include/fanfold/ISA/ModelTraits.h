@@ -67,6 +67,8 @@ struct ModelTraits {
   // Registers in the I/O page.
   bool hasPswAddress = true;
   bool answersPswHighByte = true;
+  /// R0 to R7 answer at 177700 to 177707, a whole register at each address.
+  bool hasRegisterAddresses = false;
   /// With the register comes the red zone.
   bool hasStackLimit = false;
   bool hasPirq = false;
@@ -87,15 +89,18 @@ struct ModelTraits {
   bool trapsOddAddress = true;
   /// The PC has moved on when the fetch of an instruction traps through 4.
   BusErrors stepsPcBeforeFetch = {};
-  /// (R0)+ leaves R0 alone when the reference traps through 4, unless it is a
-  /// store with no read before it.
+  /// (R0)+ leaves R0 alone when reading the operand traps through 4.
   BusErrors incrementsAfterRead = {};
+  /// It does so when writing the operand traps.
+  BusErrors incrementsAfterWrite = {};
   /// MTPS and MFPS go through the address 177776, and so through its page.
   bool addressesStatusByte = false;
   /// A DIV that overflows may have negated its dividend.
   bool dividesInPlace = false;
   /// MFPI leaves the condition codes alone if its push aborts.
   bool pushesBeforeCodes = false;
+  /// A branch straight after MOVB or MFPS to a register takes C to be clear.
+  bool hidesCarryAfterByteMove = false;
   Word processorType = 0; ///< What MFPT gives.
   Word jumpToRegisterVector = 04;
   Word userHaltVector = 04;

@@ -9,30 +9,42 @@ namespace fanfold {
 
 using Nanoseconds = std::uint64_t;
 
+/// The nanoseconds that ASH or ASHC adds for its shift.
+struct ShiftTime {
+  // These are added for each place.
+  std::uint16_t perLeft = 0;
+  std::uint16_t perRight = 0;
+  // These are added once, unless the count is zero.
+  std::uint16_t ifLeft = 0;
+  std::uint16_t ifRight = 0;
+
+  /// `count` is the instruction's operand.
+  constexpr std::uint32_t of(Word count) const {
+    if (count & 040)
+      return (0100 - (count & 077)) * perRight + ifRight;
+    return count & 037 ? (count & 037) * perLeft + ifLeft : 0;
+  }
+};
+
 /// All in nanoseconds. The instruction's word settles `base`; the others are
 /// added to it for what is known only when it runs.
 struct InstructionTime {
   std::uint32_t base = 0;
   /// A branch or SOB that is taken. Some models take an SOB faster than not.
-  std::int32_t ifTaken = 0;
+  std::int16_t ifTaken = 0;
   /// For a byte at an odd address in memory.
-  std::uint32_t ifOddSource = 0;
-  std::uint32_t ifOddDestination = 0;
+  std::uint16_t ifOddSource = 0;
+  std::uint16_t ifOddDestination = 0;
   /// An FP11 instruction in double precision.
-  std::uint32_t ifDouble = 0;
-  /// For each place that ASH or ASHC shifts.
-  std::uint32_t perLeftShift = 0;
-  std::uint32_t perRightShift = 0;
+  std::uint16_t ifDouble = 0;
+  ShiftTime shift{};
 
-  /// What a shift adds, given the operand of ASH or ASHC.
-  constexpr std::uint32_t ofShift(Word count) const {
-    return count & 040 ? (0100 - (count & 077)) * perRightShift
-                       : (count & 037) * perLeftShift;
+  constexpr Nanoseconds shortest() const {
+    return base + std::min<int>(ifTaken, 0);
   }
-  constexpr Nanoseconds shortest() const { return base + std::min(ifTaken, 0); }
   constexpr Nanoseconds longest() const {
-    return base + std::max(ifTaken, 0) + ifOddSource + ifOddDestination +
-           ifDouble + std::max(ofShift(037), ofShift(040));
+    return base + std::max<int>(ifTaken, 0) + ifOddSource + ifOddDestination +
+           ifDouble + std::max(shift.of(037), shift.of(040));
   }
 };
 

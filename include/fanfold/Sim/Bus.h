@@ -135,6 +135,11 @@ public:
         return rom.device;
     return nullptr;
   }
+  /// A ROM's words that lie outside RAM are kept in cells like those of Memory,
+  /// for the fast path to read. The cells of other addresses are closed.
+  const Memory::Cell *romCellsAt(Word address) const {
+    return &romCells[address];
+  }
   /// The vector of the most urgent request; there must be one.
   Word requestVector() const { return lines[mostUrgentLine()].vector; }
   void grantRequest();
@@ -180,6 +185,7 @@ private:
   std::vector<Device *> devices{nullptr};
   std::array<std::uint8_t, 4096> deviceIndex{};
   std::vector<Rom> roms;
+  std::vector<Memory::Cell> romCells;
   std::vector<Line> lines;
   std::vector<std::function<void()>> timers;
   unsigned highestLevel = 7;

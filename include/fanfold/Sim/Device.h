@@ -47,6 +47,10 @@ public:
   /// in the register at an even address. A high byte arrives in the high half.
   virtual void write(Word address, Word value, Word mask) = 0;
 
+  /// Whether using the register changes at most the device, its timers and its
+  /// interrupt request. The fast path uses only such registers.
+  virtual bool isSelfContained(Word /*address*/) const { return true; }
+
   /// The bus's INIT signal. Interrupt requests have already been withdrawn;
   /// timers are left running.
   virtual void reset() {}

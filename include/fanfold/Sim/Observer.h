@@ -57,6 +57,8 @@ public:
   }
   /// Any trap or interrupt has been taken: the PC is its handler's.
   virtual void onTrap(const Trap & /*trap*/, Word /*returnAddress*/) {}
+  /// A device is about to store a word in memory.
+  virtual void onDmaWrite(PhysicalAddress /*physical*/, Word /*value*/) {}
 
   // An instruction in detail. Its step comes after these.
 
@@ -79,8 +81,11 @@ public:
                            PhysicalAddress /*physical*/) const {
     return {};
   }
+  /// Selects the instructions that use a device's register.
+  virtual Selection selectRegister(Word /*address*/) const { return {}; }
   /// Selects the instructions that may push below this address. It is asked
-  /// again after each call of onSteps. Every MOV to the SP ends a batch.
+  /// again after each call of onSteps. Every MOV to the SP ends a batch, and so
+  /// does every trap and every return from one.
   virtual Word stackFloor() const { return 0; }
 
   const Detail detail;

@@ -66,13 +66,11 @@ constexpr std::array rows = std::to_array<TimingRow>({
     {.opcodes = {Ash},
      .time = 10'100,
      .destination = wordSource,
-     .perLeftShift = 2450,
-     .perRightShift = 1750},
+     .shift = {2450, 1750}},
     {.opcodes = {Ashc},
      .time = 10'100,
      .destination = wordSource,
-     .perLeftShift = 3150,
-     .perRightShift = 2800},
+     .shift = {3150, 2800}},
     {{Fdiv}, 151'000},
 });
 

@@ -11,7 +11,7 @@ using enum Opcode;
 constexpr ModeTimes source = {0, 1500, 1500, 2700, 1500, 2700, 2700, 3900};
 constexpr ModeTimes written = {0, 1400, 1400, 2600, 1400, 2600, 2600, 3800};
 constexpr ModeTimes tested = {0, 1000, 1000, 2200, 1000, 2200, 2200, 3400};
-constexpr std::uint32_t odd = 600;
+constexpr std::uint16_t odd = 600;
 
 constexpr TimingRow operate(OpcodeSet opcodes, std::uint32_t time,
                             ModeTimes destination) {

@@ -26,7 +26,7 @@ constexpr TimingRow floating(OpcodeSet opcodes, std::uint32_t single,
   return {.opcodes = opcodes,
           .time = 450 + single,
           .destination = address,
-          .ifDouble = twice - single};
+          .ifDouble = static_cast<std::uint16_t>(twice - single)};
 }
 
 constexpr std::array rows = std::to_array<TimingRow>({
@@ -47,13 +47,11 @@ constexpr std::array rows = std::to_array<TimingRow>({
     {.opcodes = {Ash},
      .time = 750,
      .destination = address,
-     .perLeftShift = 150,
-     .perRightShift = 150},
+     .shift = {150, 150}},
     {.opcodes = {Ashc},
      .time = 900,
      .destination = address,
-     .perLeftShift = 150,
-     .perRightShift = 150},
+     .shift = {150, 150}},
     {.opcodes = {Bne}, .time = 300, .ifTaken = 300},
     {.opcodes = {Sob}, .time = 750, .ifTaken = -150},
     {{Jmp}, 0, {}, {0, 900, 900, 1200, 900, 1350, 1050, 1500}},

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "fanfold/ISA/Instruction.h"
+#include "fanfold/ISA/Timing.h"
 
 #include <span>
 
@@ -46,18 +47,18 @@ struct TimingRow {
   std::uint32_t time = 0;
   ModeTimes source{};      ///< By the mode in bits 11-9.
   ModeTimes destination{}; ///< By the mode in bits 5-3.
-  /// By destination mode, added when the source is not a register.
+  /// One of these two is added, by the destination's mode.
+  ModeTimes ifSourceInRegister{};
   ModeTimes ifSourceInMemory{};
   /// Added when the destination is the PC itself.
   std::uint32_t ifPc = 0;
   std::uint32_t ifLinkIsNotPc = 0; ///< For JSR.
-  // As in InstructionTime.
-  std::int32_t ifTaken = 0;
-  std::uint32_t ifOddSource = 0;
-  std::uint32_t ifOddDestination = 0;
-  std::uint32_t ifDouble = 0;
-  std::uint32_t perLeftShift = 0;
-  std::uint32_t perRightShift = 0;
+  // The rest are as in InstructionTime.
+  std::int16_t ifTaken = 0;
+  std::uint16_t ifOddSource = 0;
+  std::uint16_t ifOddDestination = 0;
+  std::uint16_t ifDouble = 0;
+  ShiftTime shift{};
 };
 
 struct TimingTable {
@@ -68,9 +69,11 @@ struct TimingTable {
 
 namespace timing {
 extern const TimingTable pdp1103;
+extern const TimingTable pdp1105;
 extern const TimingTable pdp1120;
 extern const TimingTable pdp1123;
 extern const TimingTable pdp1134;
+extern const TimingTable pdp1140;
 extern const TimingTable pdp1170;
 } // namespace timing
 

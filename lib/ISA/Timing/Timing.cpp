@@ -8,18 +8,12 @@ namespace {
 
 constexpr Word byteBit = 0100000;
 
-bool isByteInstruction(Opcode opcode) {
-  return instructionFor(opcode).mnemonic.ends_with('B') &&
-         (instructionFor(opcode).value & byteBit) != 0 &&
-         opcode != Opcode::Sub && opcode != Opcode::Ldub;
-}
-
 const TimingRow *findRow(const TimingTable &table, Opcode opcode) {
   for (const TimingRow &row : table.rows)
     if (row.opcodes.has(opcode))
       return &row;
   const Instruction &instruction = instructionFor(opcode);
-  if (isByteInstruction(opcode))
+  if (instruction.isByte() && instruction.feature == Feature::Base)
     return findRow(table, *decodeOpcode(instruction.value & ~byteBit));
   if (instruction.operands == Operands::Branch && opcode != Opcode::Bne)
     return findRow(table, Opcode::Bne);
@@ -48,21 +42,22 @@ std::optional<InstructionTime> instructionTime(Model model, Word word) {
   const auto mayBeOdd = [&](OperandCode operand) {
     const bool isAtRegister =
         operand.mode == 1 || operand.mode == 2 || operand.mode == 4;
-    return isByteInstruction(*opcode) && operand.mode != 0 &&
+    return instructionFor(*opcode).isByte() && operand.mode != 0 &&
            (operand.reg < stackPointer || !isAtRegister);
   };
   InstructionTime time{
       .base = row->time + row->source[source.mode] +
               row->destination[destination.mode] +
-              (source.mode ? row->ifSourceInMemory[destination.mode] : 0) +
+              (source.mode ? row->ifSourceInMemory
+                           : row->ifSourceInRegister)[destination.mode] +
               (destination.bits() == programCounter ? row->ifPc : 0) +
               ((word >> 6 & 7) != programCounter ? row->ifLinkIsNotPc : 0),
       .ifTaken = row->ifTaken,
-      .ifOddSource = mayBeOdd(source) ? row->ifOddSource : 0,
-      .ifOddDestination = mayBeOdd(destination) ? row->ifOddDestination : 0,
+      .ifOddSource = mayBeOdd(source) ? row->ifOddSource : std::uint16_t{0},
+      .ifOddDestination =
+          mayBeOdd(destination) ? row->ifOddDestination : std::uint16_t{0},
       .ifDouble = row->ifDouble,
-      .perLeftShift = row->perLeftShift,
-      .perRightShift = row->perRightShift};
+      .shift = row->shift};
   if (*opcode == Opcode::Br)
     time.base += std::exchange(time.ifTaken, 0);
   return time;

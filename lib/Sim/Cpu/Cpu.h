@@ -99,6 +99,8 @@ struct CpuState {
   bool traceIsDue = false;
   /// The next instruction runs before any interrupt or trace trap.
   bool holdsOff = false;
+  /// If the next instruction is a branch, it takes C to be clear.
+  bool isCarryHidden = false;
   bool isWaiting = false;
   std::optional<Trap> doubleError;
 };
@@ -110,6 +112,9 @@ public:
   /// A reference has been completed.
   virtual void onAccess(Reference reference, const MemoryAccess &access) = 0;
   virtual void onTrap(const Trap &trap, Word returnAddress) = 0;
+  /// Offers the listener a trap's four references and its new PC and PSW. It
+  /// returns false, with nothing changed, unless they need no check.
+  virtual bool entersHandler(Word vector) = 0;
   virtual void onMappingChange(Mmu::Change change) = 0;
   virtual void onStackLimitChange() = 0;
 
@@ -124,6 +129,7 @@ public:
   explicit CpuRegisters(Cpu &cpu);
   Word peek(Word address) const override;
   void write(Word address, Word value, Word mask) override;
+  bool isSelfContained(Word address) const override;
   void reset() override;
 
 private:
@@ -139,11 +145,25 @@ public:
 
   Word psw() const { return status | codes.bits(); }
   /// Also changes to the register set and stack pointer that it selects.
-  void setPsw(Word value);
+  void setPsw(Word value) {
+    value &= traits.pswMask;
+    if ((value ^ status) & psw::registerSet)
+      std::swap_ranges(otherRegisters.begin(), otherRegisters.end(), r.begin());
+    stackPointers[mode()] = r[stackPointer];
+    status = value & ~psw::codes;
+    r[stackPointer] = stackPointers[mode()];
+    codes.setBits(value);
+  }
   Word pc() const { return r[programCounter]; }
   std::uint8_t mode() const { return psw::modeOf(status); }
   Register &stackPointerOf(unsigned other) {
     return other == mode() ? r[stackPointer] : stackPointers[other];
+  }
+  bool hidesCarryAfter(Word opcode) const {
+    return traits.hidesCarryAfterByteMove &&
+           OperandCode::fromBits(opcode).mode == 0 &&
+           (instructionFor(Opcode::Movb).matches(opcode) ||
+            instructionFor(Opcode::Mfps).matches(opcode));
   }
 
   // References to memory (CpuMemory.cpp). Once one has aborted, the rest do
@@ -153,6 +173,11 @@ public:
   /// Use::Modify is the first half of a read-modify-write.
   Word read(Reference reference, Use use = Use::Read);
   void write(Reference reference, Word value);
+  void writeDevice(Device &device, Word address, Word value, Word mask) {
+    const unsigned level = bus.requestLevel();
+    device.write(address, value, mask);
+    holdsOff |= traits.seesRequestsLate && bus.requestLevel() > level;
+  }
   Word fetch();
   void push(Word value);
   Word pop();
@@ -169,9 +194,7 @@ public:
     return mmu.isOn() ? mmu.relocate(where) : Mmu::unmapped(where.address);
   }
   Device *deviceAt(PhysicalAddress physical) const;
-  bool isOwnRegisters(const Device &device) const {
-    return &device == &registers;
-  }
+  bool isRom(PhysicalAddress physical) const;
   /// False only for RAM that has never been written.
   bool isSet(VirtualAddress where) const;
   std::optional<Word> peek(VirtualAddress where) const;
@@ -226,11 +249,12 @@ public:
 private:
   friend class CpuRegisters;
 
-  /// Meaningless if the reference aborts.
+  /// The general register that answers at the reference's address, or null.
+  Register *registerAt(Reference reference);
+  /// The result is meaningless if the reference aborts.
   PhysicalAddress resolve(Reference reference, bool isWrite);
   void refuse(Reference reference, TrapCause cause, Word vector);
   void checkStackLimit(Reference reference);
-  bool isRom(PhysicalAddress physical) const;
   Device *answeringDevice(Reference reference, PhysicalAddress physical);
   void report(Reference reference, MemoryAccess access);
 
@@ -238,6 +262,7 @@ private:
   std::optional<Trap> nextInterrupt() const;
   void acknowledge(const Trap &trap);
   bool enterHandler(const Trap &trap);
+  void switchContext(Word vector, bool onEmergencyStack);
   void pushContext(Word oldPsw, Word oldPc, bool onEmergencyStack);
 
   CpuListener &listener;

@@ -17,6 +17,7 @@ constexpr unsigned yellowZoneEnd = 0400;
 constexpr unsigned redZoneEnd = 0340;
 /// No model guards a register below this.
 constexpr Word firstGuardedBlock = 0177500;
+constexpr Word firstRegisterAddress = 0177700;
 
 Word select(Reference reference, Word word) {
   return reference.isByte ? word >> (reference.address & 1) * 8 & 0377 : word;
@@ -100,7 +101,15 @@ Device *Cpu::answeringDevice(Reference reference, PhysicalAddress physical) {
   return nullptr;
 }
 
+inline Register *Cpu::registerAt(Reference reference) {
+  const bool isThere = (reference.address & ~7) == firstRegisterAddress &&
+                       traits.hasRegisterAddresses && !reference.isFetch;
+  return isThere && !abort ? &r[reference.address & 7] : nullptr;
+}
+
 Word Cpu::read(Reference reference, Use use) {
+  if (const Register *reg = registerAt(reference))
+    return *reg & (reference.isByte ? 0377 : 0177777);
   const PhysicalAddress physical = resolve(reference, use == Use::Modify);
   if (abort)
     return 0;
@@ -121,6 +130,10 @@ Word Cpu::read(Reference reference, Use use) {
 }
 
 void Cpu::write(Reference reference, Word value) {
+  if (Register *reg = registerAt(reference)) {
+    *reg = mergeBits(*reg, value, reference.isByte ? 0377 : 0177777);
+    return;
+  }
   const PhysicalAddress physical = resolve(reference, true);
   if (abort)
     return;
@@ -140,9 +153,7 @@ void Cpu::write(Reference reference, Word value) {
     memory.write(physical, shifted, mask);
   } else if (Device *device = answeringDevice(reference, physical)) {
     access.oldValue = select(reference, device->peek(physical & 0177776));
-    const unsigned level = bus.requestLevel();
-    device->write(physical & 0177776, shifted, mask);
-    holdsOff |= traits.seesRequestsLate && bus.requestLevel() > level;
+    writeDevice(*device, physical & 0177776, shifted, mask);
   }
   if (!abort)
     report(reference, access);

@@ -120,6 +120,10 @@ void CpuRegisters::write(Word address, Word value, Word mask) {
   }
 }
 
+bool CpuRegisters::isSelfContained(Word address) const {
+  return address == switchRegister || address == programRequestRegister;
+}
+
 void CpuRegisters::reset() {
   cpu.programRequests = 0;
   cpu.stackLimit = 0;

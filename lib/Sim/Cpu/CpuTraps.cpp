@@ -22,16 +22,6 @@ bool isTrapInstruction(TrapCause cause) {
 
 } // namespace
 
-void Cpu::setPsw(Word value) {
-  value &= traits.pswMask;
-  if ((value ^ status) & psw::registerSet)
-    std::swap_ranges(otherRegisters.begin(), otherRegisters.end(), r.begin());
-  stackPointers[mode()] = r[stackPointer];
-  status = value & ~psw::codes;
-  r[stackPointer] = stackPointers[mode()];
-  codes.setBits(value);
-}
-
 void Cpu::request(Pending kind, const Trap &trap) {
   pending |= bitOf(kind);
   pendingTraps[static_cast<unsigned>(kind)] = trap;
@@ -86,7 +76,7 @@ void Cpu::acknowledge(const Trap &trap) {
   } else if (trap.cause != TrapCause::Trace) {
     pending &= pending - 1;
   }
-  isWaiting = false;
+  isWaiting = isCarryHidden = false;
 }
 
 std::optional<Trap> Cpu::takeTraps() {
@@ -121,13 +111,8 @@ bool Cpu::enterHandler(const Trap &trap) {
     bus.spend(instructionTimes.ofTrap);
   }
 
-  const Word newPc = read({{trap.vector}});
-  const Word newPsw = read({{static_cast<Word>(trap.vector + 2)}});
-  if (!abort) {
-    setPsw(psw::afterTrap(oldPsw, newPsw));
-    r[programCounter] = newPc;
-    pushContext(oldPsw, oldPc, onEmergencyStack);
-  }
+  if (onEmergencyStack || !listener.entersHandler(trap.vector))
+    switchContext(trap.vector, onEmergencyStack);
   if (abort) {
     const Trap error = abort->trap;
     // With no red zone, only a trap's own push calls for the emergency stack.
@@ -158,6 +143,18 @@ bool Cpu::enterHandler(const Trap &trap) {
              (traits.entersHandlerFirst && trap.cause == TrapCause::Interrupt);
   listener.onTrap(trap, oldPc);
   return true;
+}
+
+void Cpu::switchContext(Word vector, bool onEmergencyStack) {
+  const Word oldPsw = psw();
+  const Word oldPc = r[programCounter];
+  const Word newPc = read({{vector}});
+  const Word newPsw = read({{static_cast<Word>(vector + 2)}});
+  if (abort)
+    return;
+  setPsw(psw::afterTrap(oldPsw, newPsw));
+  r[programCounter] = newPc;
+  pushContext(oldPsw, oldPc, onEmergencyStack);
 }
 
 void Cpu::pushContext(Word oldPsw, Word oldPc, bool onEmergencyStack) {

@@ -21,12 +21,17 @@ void Bus::attach(Device &device, Word first, unsigned words) {
 
 void Bus::attachRom(Device &rom, Word first, std::uint32_t end) {
   roms.push_back({&rom, first, end});
+  romCells.resize(addressSpaceSize + 1, Memory::closedMark);
   for (std::uint32_t address = first; address < end; address += 2) {
     const auto word = static_cast<Word>(address);
     if (address >= ioPage && !deviceAt(word))
       attach(rom, word, 1);
-    else if (address < std::min<PhysicalAddress>(ioPage, ram.size()))
+    if (address < std::min<PhysicalAddress>(ioPage, ram.size())) {
       ram.write(address, rom.peek(word));
+    } else if ((address < ioPage ? romAt(address) : deviceAt(word)) == &rom) {
+      romCells[address] = rom.peek(word);
+      romCells[address + 1] = Memory::dataMark;
+    }
   }
 }
 

@@ -22,6 +22,7 @@ public:
   Word peek(Word address) const override;
   Word read(Word address) override;
   void write(Word address, Word value, Word mask) override;
+  bool isSelfContained(Word /*address*/) const override { return false; }
   std::uint64_t activity() const override { return state.service.requests; }
   void forgetFuture() override { service.forgetFuture(); }
 

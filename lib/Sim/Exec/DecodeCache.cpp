@@ -19,7 +19,10 @@ void AddressSpace::BlockMap::close(unsigned page) {
   }();
   for (unsigned block = 0; block < blocksInPage; ++block)
     open((page * blocksInPage + block) * blockBytes, nowhere.data());
-  reachesPsw &= page != pageOf(psw::address);
+  if (page == pageOf(ioPage)) {
+    reachesPsw = false;
+    reachesDevice.reset();
+  }
 }
 
 void AddressSpace::BlockMap::close() {
@@ -75,13 +78,10 @@ void AddressSpace::forgetCodeFrom(PhysicalAddress physical, bool isPatch) {
     if (code[page].end == 0 || word >= slotsInPage)
       continue;
     const unsigned changed = page * slotsInPage + word;
-    const bool wasTranslated = chunks[2 * changed / chunkBytes].isTranslated;
+    constexpr unsigned often = 3;
     forgetInstructionsAt(changed, true);
-    if (!isPatch)
-      keepsChanging[changed] = false;
-    else if (wasPatched[changed] && wasTranslated)
-      keepsChanging[changed] = true;
-    wasPatched[changed] = isPatch;
+    patches[changed] = isPatch ? std::min(patches[changed] + 1, 0377) : 0;
+    keepsChanging[changed] = patches[changed] >= often;
   }
 }
 
@@ -89,6 +89,10 @@ void AddressSpace::forgetBlocks(unsigned page) {
   readable.close(page);
   writable.close(page);
   pushable.close(page);
+}
+
+[[gnu::noinline]] AddressSpace &DecodeCache::makeSpace(unsigned index) {
+  return *(spaces[index] = std::make_unique<AddressSpace>(fastPath));
 }
 
 void DecodeCache::forget(Mmu::Change change) {

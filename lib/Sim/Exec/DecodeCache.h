@@ -9,11 +9,13 @@
 #include "Cpu/Alu.h"
 #include "Cpu/Mmu.h"
 #include "StepLog.h"
+#include "fanfold/ISA/Timing.h"
 #include "fanfold/Sim/Memory.h"
 
 #include <array>
 #include <bitset>
 #include <memory>
+#include <vector>
 
 namespace fanfold {
 
@@ -35,9 +37,7 @@ enum class Mode : std::uint8_t {
   Index,
   IndexDeferred,
   Immediate,
-  /// The PSW, which has handlers of its own. The operand's word is the length
-  /// of the instruction.
-  Status,
+  Status, ///< The PSW, which has handlers of its own.
 };
 } // namespace fast
 
@@ -55,6 +55,10 @@ using Handler = Budget (*)(Cpu &cpu, AddressSpace &space, const Slot *slot,
 Budget decodeAndRun(Cpu &cpu, AddressSpace &space, const Slot *slot,
                     Budget budget, const Slot *previous);
 
+/// The handler of an instruction that the program keeps rewriting.
+Budget runRewritten(Cpu &cpu, AddressSpace &space, const Slot *slot,
+                    Budget budget, const Slot *previous);
+
 /// The instruction at one address, decoded.
 struct Slot {
   struct Operand {
@@ -63,15 +67,38 @@ struct Slot {
     fast::Mode mode = fast::Mode::Register;
   };
 
+  // All times are nanoseconds, which are added to `cost` when they apply.
+  struct Operation {
+    std::uint16_t ifOddSource;
+    std::uint16_t ifOddDestination;
+    Word opcode;
+    Word nextPc;
+  };
+  struct Transfer {
+    Word target; ///< Where it goes, if that is fixed.
+    Word vector;
+    Word returnAddress;
+    std::int16_t ifTaken;
+  };
+  struct Floating {
+    Word opcode;
+    std::uint16_t ifDouble;
+    std::uint8_t row; ///< In Fp11::table.
+  };
+
+  constexpr Slot() : operation{} {}
+
   Handler handler = decodeAndRun;
+  /// This also holds the register of SOB, JSR, RTS and the EIS.
   Operand source = {};
   Operand destination = {};
   Cost cost = 0;
+  /// The kind of instruction decides which of these a slot has.
   union {
-    /// Of a branch, or a jump to a fixed address.
-    const Slot *target = nullptr;
-    /// The parts of its InstructionTime that depend on the operands.
-    std::array<std::uint32_t, 2> extraTime;
+    Operation operation;
+    Transfer transfer; ///< Branches, JMP, JSR and the trap instructions.
+    ShiftTime shift;   ///< The EIS.
+    Floating floating; ///< The FP11.
   };
 };
 
@@ -106,7 +133,10 @@ struct AddressSpace {
     void close();
     const std::uintptr_t *originOfBlocks() const { return origins.data(); }
 
-    bool reachesPsw = false; ///< At its usual address.
+    /// These tell which registers in the I/O page are at their usual addresses
+    /// and can be used with no check.
+    bool reachesPsw = false;
+    std::bitset<slotsInPage> reachesDevice;
 
   private:
     /// The host address at which virtual address 0 would be, if all memory lay
@@ -148,6 +178,32 @@ struct AddressSpace {
     Use use = Use::Read;
   };
 
+  /// An instruction that the program keeps rewriting. See Rewritten.cpp.
+  struct Site {
+    const Memory::Cell *opcode;
+    /// A site that has been forgotten comes back with another number.
+    std::uint64_t number;
+    std::uint32_t lastWords;
+    std::uint32_t changes; ///< This is 0 while the words stay the same.
+    std::uint32_t runsUntilReview;
+  };
+
+  /// The word of memory that an operand's `word` is worked out from.
+  struct OperandWord {
+    const Memory::Cell *cell = nullptr;
+    Word offset = 0;
+  };
+
+  /// What a site decodes to, for one of the opcodes that it has held.
+  struct Form {
+    std::uint64_t key = 0;
+    Handler handler = nullptr;
+    Slot slot;
+    Details details{};
+    OperandWord source;
+    OperandWord destination;
+  };
+
   explicit AddressSpace(FastPath &fastPath) : fastPath(fastPath) {}
 
   const Slot *slotAt(unsigned pc) const { return &slots[pc / 2]; }
@@ -163,6 +219,11 @@ struct AddressSpace {
   }
 
   bool isDecoded(Word pc) const { return slotAt(pc)->handler != decodeAndRun; }
+
+  /// Keeps an instruction that needs its handler out of later translations.
+  void leaveOut(const Slot *slot) {
+    details[slot - slots.data()].isLeftOut = true;
+  }
 
   /// Notes where a word of code came from, before its slot is filled.
   void noteCode(Word pc, PhysicalAddress physical);
@@ -182,10 +243,12 @@ struct AddressSpace {
   std::array<Slot, 0100001> slots;
   std::array<CodeRange, 8> code;
   std::array<Chunk, addressSpaceSize / chunkBytes> chunks;
-  /// Words of code that the program has changed.
-  std::bitset<0100000> wasPatched;
-  /// Those that it has changed again, in a chunk that was translated.
+  /// How often the program has stored into each word that it had run.
+  std::array<std::uint8_t, 0100000> patches{};
+  /// The words that it patches too often for them to be marked as code.
   std::bitset<0100000> keepsChanging;
+  std::vector<Form> forms;
+  std::uint64_t sitesMade = 0;
   /// Each operand may have a pointer and a value.
   std::array<WatchedAccess, 4> watchedAccesses;
   std::uint32_t watchedAccessBits = 0; ///< Which of them were made.
@@ -194,6 +257,7 @@ struct AddressSpace {
   FastPath &fastPath;
   // These are left uninitialised, so that the host maps only what is used.
   std::array<Details, 0100000> details;
+  std::array<Site, 0100000> sites;
   /// Where translated code goes on at each address.
   std::array<const void *, 0100000> hostCode;
 };
@@ -202,12 +266,10 @@ class DecodeCache {
 public:
   explicit DecodeCache(FastPath &fastPath) : fastPath(fastPath) {}
 
-  /// The space of a mode, or with no mode the one used without relocation.
-  AddressSpace &space(std::optional<unsigned> mode) {
-    std::unique_ptr<AddressSpace> &space = spaces[mode.value_or(unmapped)];
-    if (!space)
-      space = std::make_unique<AddressSpace>(fastPath);
-    return *space;
+  /// Without relocation, all modes share one space.
+  AddressSpace &space(const Mmu &mmu, unsigned mode) {
+    const unsigned index = mmu.isOn() ? mode : unmapped;
+    return spaces[index] ? *spaces[index] : makeSpace(index);
   }
 
   void forget(Mmu::Change change);
@@ -219,6 +281,7 @@ public:
 
 private:
   static constexpr unsigned unmapped = 4;
+  AddressSpace &makeSpace(unsigned index);
   void forgetSpaces(unsigned count, bool isLoss);
 
   FastPath &fastPath;

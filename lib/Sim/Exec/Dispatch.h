@@ -18,6 +18,22 @@ constexpr OperandCode sourceOf(Word word) {
   return OperandCode::fromBits(word >> 6);
 }
 
+/// The trap that EMT, TRAP, BPT or IOT makes; nothing for other instructions.
+constexpr std::optional<TrapCause> trapMadeBy(std::optional<Opcode> opcode) {
+  switch (opcode.value_or(Opcode::Halt)) {
+  case Opcode::Emt:
+    return TrapCause::Emt;
+  case Opcode::Trap:
+    return TrapCause::Trap;
+  case Opcode::Bpt:
+    return TrapCause::Bpt;
+  case Opcode::Iot:
+    return TrapCause::Iot;
+  default:
+    return std::nullopt;
+  }
+}
+
 template <typename Visitor>
 void dispatchSingleOperand(Opcode opcode, Visitor &visitor) {
   using enum Opcode;
@@ -137,13 +153,11 @@ void dispatchOther(Opcode opcode, Word word, Visitor &visitor) {
   case Scc:
     return visitor.changeCodes();
   case Bpt:
-    return visitor.trapInstruction(TrapCause::Bpt, 014);
   case Iot:
-    return visitor.trapInstruction(TrapCause::Iot, 020);
   case Emt:
-    return visitor.trapInstruction(TrapCause::Emt, 030);
   case Trap:
-    return visitor.trapInstruction(TrapCause::Trap, 034);
+    return visitor.trapInstruction(*trapMadeBy(opcode),
+                                   instructionFor(opcode).vector);
   case Rti:
   case Rtt:
     return visitor.returnFromTrap(opcode);

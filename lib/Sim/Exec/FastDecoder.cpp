@@ -7,6 +7,7 @@
 #include "Dispatch.h"
 #include "FastCopies.h"
 #include "FastHandlers.h"
+#include "FastSystem.h"
 
 namespace fanfold {
 namespace {
@@ -34,7 +35,6 @@ public:
 
   template <typename Op> void doubleOperand(OperandCode source) {
     const OperandCode destination = destinationOf(ir);
-    slot.extraTime = {time.ifOddSource, time.ifOddDestination};
     const bool stepsSource = source.mode == 0 && destination.mode >= 2 &&
                              destination.mode < 6 &&
                              source.reg == destination.reg;
@@ -68,7 +68,6 @@ public:
         });
   }
   template <typename Op> void singleOperand() {
-    slot.extraTime = {0, time.ifOddDestination};
     byDestination<Op::use>([this](auto number) {
       constexpr auto mode = Mode(+number);
       return pickCopy<fast::singleOperand<Op, mode>, copiesOf<Op>(mode)>(key());
@@ -80,14 +79,13 @@ public:
       }
   }
   template <typename Op> void extended() {
-    slot.extraTime = {time.perLeftShift, time.perRightShift};
+    slot.shift = time.shift;
     slot.source.reg = sourceOf(ir).reg;
     if (slot.source.reg < stackPointer)
       byDestination<Use::Read>(
           [](auto mode) -> Handler { return fast::extended<Op, Mode(+mode)>; });
   }
   void branch() {
-    slot.source.word = time.ifTaken;
     aimAt(*branchTarget(ir, start));
     slot.handler =
         specialise<16>(alu::branchCondition(ir), [this](auto condition) {
@@ -96,20 +94,15 @@ public:
   }
   void sob() {
     slot.source.reg = sourceOf(ir).reg;
-    slot.source.word = time.ifTaken;
     aimAt(*branchTarget(ir, start));
     if (slot.source.reg != programCounter)
       slot.handler = fast::sob;
   }
-  void changeCodes() {
-    slot.handler = fast::changeCodes;
-    slot.source.word = ir;
-  }
+  void changeCodes() { slot.handler = fast::changeCodes; }
   void trapInstruction(TrapCause cause, Word vector) {
     if (!space.fastPath.stops.stopsOn(cause))
       slot.handler = fast::trapInstruction;
-    slot.source.word = pc;
-    slot.destination.word = vector;
+    slot.transfer = {0, vector, pc, 0};
   }
   void returnFromTrap(Opcode /*opcode*/) {
     slot.handler = fast::returnFromTrap;
@@ -125,9 +118,9 @@ private:
   static bool isPc(OperandCode specifier) {
     return specifier.mode == 0 && specifier.reg == programCounter;
   }
-  static bool isPsw(const Slot::Operand &field) {
+  bool isPsw(const Slot::Operand &field) const {
     return field.mode == Mode::Index && field.reg == zeroRegister &&
-           field.word == psw::address;
+           field.word == psw::address && !decoded.isRewritten;
   }
   /// An immediate operand, the last mode, is only ever read.
   static constexpr unsigned modesFor(Use use) {
@@ -137,16 +130,20 @@ private:
   /// Differs between neighbours, and between instructions a power of two apart.
   unsigned key() const { return start / 2U * 40503U >> 12; }
   std::optional<PhysicalAddress> findNextWord() const;
-  Word nextWord();
+  const Memory::Cell *nextWord();
+  /// Takes the operand's word from the instruction. The result includes the PC
+  /// if the operand is relative.
+  Word operandWord(const Slot::Operand &field, bool isRelative = false);
   /// Fills in `field`, and returns the number of its fast::Mode.
   std::optional<unsigned> operand(OperandCode specifier, Use use,
                                   Slot::Operand &field);
   std::optional<Mode> pcOperand(unsigned mode, Use use, Slot::Operand &field);
+  void previousSpace(bool isWrite);
   bool isPlainJump() const;
   void preferDirect(Handler handler);
   void aimAt(Word address) {
-    fixedTarget = address;
-    slot.target = space.slotAt(address);
+    decoded.target = address;
+    slot.transfer = {address, 0, pc, time.ifTaken};
   }
   bool isVariable(Use use) const;
 
@@ -167,23 +164,23 @@ private:
           specialise<fast::modeCount>(*mode, [](auto each) -> Handler {
             return fast::toPc<Op, Mode(+each)>;
           });
-    slot.destination.word = pc;
+    slot.operation.nextPc = pc;
   }
   // For these two the other operand has been decoded.
-  Slot::Operand statusOperand() const {
-    return {static_cast<Word>(Word(pc - start) / 2), zeroRegister,
-            Mode::Status};
-  }
+  static constexpr Slot::Operand statusOperand = {0, zeroRegister,
+                                                  Mode::Status};
   template <typename Op, bool isAddressed> void toStatus() {
-    slot.destination = statusOperand();
+    slot.destination = statusOperand;
+    slot.operation.nextPc = pc;
     slot.handler = specialise<fast::modeCount>(
         static_cast<unsigned>(slot.source.mode), [](auto mode) -> Handler {
           return fast::toStatus<Op, Mode(+mode), isAddressed>;
         });
   }
   template <typename Op, bool isAddressed> void fromStatus() {
-    slot.source = statusOperand();
-    slot.extraTime[0] = 0;
+    slot.source = statusOperand;
+    slot.operation.ifOddSource = 0;
+    slot.operation.nextPc = pc;
     slot.handler = specialise<modesFor(Use::Write)>(
         static_cast<unsigned>(slot.destination.mode), [](auto mode) -> Handler {
           return fast::fromStatus<Op, Mode(+mode), isAddressed>;
@@ -196,41 +193,56 @@ private:
   Word pc;
   Word ir = 0; ///< The instruction register.
   bool isPlain = true;
-  bool hasVariable = false;
   InstructionTime time;
-  Slot slot;
-  std::optional<Word> fixedTarget;
+  Decoded decoded;
+  Slot &slot = decoded.slot;
+  /// The marks of its words in RAM.
+  llvm::SmallVector<Memory::Cell *, AddressSpace::longestInstruction> marks;
 };
 
-/// Nothing unless it can be fetched from RAM with no check.
+/// Nothing unless it can be fetched from RAM or ROM with no check.
 std::optional<PhysicalAddress> Decoder::findNextWord() const {
   const VirtualAddress where = {pc, cpu.mode(), Processor::Space::Instruction};
   if (pc < start || (cpu.mmu.isOn() && !cpu.mmu.isQuiet(where, false)))
     return std::nullopt;
   const Memory &memory = cpu.bus.memory();
   const PhysicalAddress physical = cpu.physicalOf(where);
-  if (physical >= memory.size() || !memory.wasWritten(physical))
+  if (physical < memory.size() ? !memory.wasWritten(physical)
+                               : !cpu.isRom(physical))
     return std::nullopt;
   return physical;
 }
 
-Word Decoder::nextWord() {
+const Memory::Cell *Decoder::nextWord() {
+  static constexpr Memory::Cell missing = 0;
   const std::optional<PhysicalAddress> physical = findNextWord();
   const Word address = std::exchange(pc, pc + 2);
   if (!physical) {
     isPlain = false;
-    return 0;
+    return &missing;
   }
-  Memory &memory = cpu.bus.memory();
-  *memory.cellsAt(*physical | 1) |= Memory::codeFlag;
   space.noteCode(address, *physical);
-  return memory.read(*physical);
+  decoded.isRewritten |= space.keepsChanging[address / 2];
+  Memory &memory = cpu.bus.memory();
+  if (*physical >= memory.size())
+    return cpu.bus.romCellsAt(*physical);
+  Memory::Cell *cell = memory.cellsAt(*physical);
+  marks.push_back(cell + 1);
+  return cell;
+}
+
+Word Decoder::operandWord(const Slot::Operand &field, bool isRelative) {
+  AddressSpace::OperandWord &word =
+      &field == &slot.source ? decoded.sourceWord : decoded.destinationWord;
+  word.cell = nextWord();
+  word.offset = isRelative ? pc : 0;
+  return *word.cell + word.offset;
 }
 
 /// Programs keep variables in immediate operands, to save a word. Such a one is
 /// read from memory like any other, so that a store into it forgets nothing.
 bool Decoder::isVariable(Use use) const {
-  return (use != Use::Read || space.wasPatched[pc / 2]) &&
+  return (use != Use::Read || space.patches[pc / 2] != 0) &&
          !(cpu.mmu.isOn() && cpu.mmu.hasDataSpace(cpu.mode())) &&
          ir < instructionFor(Opcode::Cfcc).value &&
          !instructionFor(Opcode::Jmp).matches(ir) &&
@@ -241,16 +253,14 @@ std::optional<Mode> Decoder::pcOperand(unsigned mode, Use use,
                                        Slot::Operand &field) {
   if (mode == 2 && isVariable(use)) {
     field = {pc, zeroRegister};
-    hasVariable = true;
+    decoded.hasVariable = true;
     pc += 2;
     space.fastPath.openForReading(field.word);
     return Mode::Index;
   }
   if (mode < 2 || mode == 4 || mode == 5 || (mode == 2 && use != Use::Read))
     return std::nullopt;
-  field = {nextWord(), zeroRegister};
-  if (mode >= 6)
-    field.word += pc;
+  field = {operandWord(field, mode >= 6), zeroRegister};
   if (mode == 2)
     return Mode::Immediate;
   return mode == 7 ? Mode::IndexDeferred : Mode::Index;
@@ -277,7 +287,8 @@ std::optional<unsigned> Decoder::operand(OperandCode specifier, Use use,
     return static_cast<unsigned>(field.mode);
   }
   const Word byteStep = reg == stackPointer ? 2 : 1;
-  field = {mode >= 6 ? nextWord() : byteStep, static_cast<std::uint8_t>(reg)};
+  field = {mode >= 6 ? operandWord(field) : byteStep,
+           static_cast<std::uint8_t>(reg)};
   field.mode = static_cast<Mode>(mode < 5 ? mode : mode - 1);
   return static_cast<unsigned>(field.mode);
 }
@@ -291,7 +302,7 @@ bool Decoder::isPlainJump() const {
 void Decoder::preferDirect(Handler handler) {
   const Slot::Operand &target = slot.destination;
   if (target.reg != zeroRegister || destinationOf(ir).mode == 7 ||
-      target.word % 2 != 0)
+      target.word % 2 != 0 || decoded.isRewritten)
     return;
   slot.handler = handler;
   aimAt(target.word);
@@ -312,7 +323,8 @@ void Decoder::jsr() {
     return link == programCounter ? fast::jsr<Mode(+mode), true>
                                   : fast::jsr<Mode(+mode), false>;
   });
-  slot.source = {pc, link};
+  slot.source.reg = link;
+  slot.transfer = {0, 0, pc, 0};
   preferDirect(link == programCounter
                    ? pickCopy<fast::jsrDirect<true>, 16>(key())
                    : fast::jsrDirect<false>);
@@ -330,20 +342,32 @@ void Decoder::control(Opcode opcode) {
   using Move = alu::Mov<Byte>;
   const OperandCode specifier = destinationOf(ir);
   const bool isAddressed = cpu.traits.addressesStatusByte;
-  slot.extraTime = {0, opcode == Opcode::Mfps ? time.ifOddDestination : 0U};
   if (opcode == Opcode::Mtps && operand(specifier, Use::Read, slot.source))
     isAddressed ? toStatus<Move, true>() : toStatus<Move, false>();
   if (opcode == Opcode::Mfps &&
       operand(specifier, Use::Write, slot.destination))
     isAddressed ? fromStatus<Move, true>() : fromStatus<Move, false>();
+  if (opcode == Opcode::Spl)
+    slot.handler = fast::setPriority;
+  if (llvm::is_contained({Feature::PreviousSpace, Feature::PreviousDataSpace},
+                         instructionFor(opcode).feature))
+    previousSpace(isWritten(instructionFor(opcode).access[0]));
+}
+
+void Decoder::previousSpace(bool isWrite) {
+  const OperandCode specifier = destinationOf(ir);
+  const bool isPlainOperand =
+      specifier.mode == 0 ||
+      (specifier.reg != stackPointer && specifier.bits() != immediateOperand);
+  if (isPlainOperand && !space.fastPath.isObserved &&
+      operand(specifier, Use::Read, slot.destination))
+    slot.handler = isWrite ? fast::moveToPrevious : fast::moveFromPrevious;
 }
 
 void Decoder::floatingPoint(std::optional<Opcode> opcode) {
   const Fp11::Instruction &instruction = Fp11::table[Fp11::indexOf(opcode)];
   const OperandCode specifier = destinationOf(ir);
-
-  slot.source = {ir, Fp11::indexOf(opcode)};
-  slot.extraTime = {time.ifDouble, 0};
+  slot.floating = {ir, time.ifDouble, Fp11::indexOf(opcode)};
   if (instruction.format == Fp11::Format::None ||
       (specifier.mode == 0 && instruction.isFloat()))
     slot.handler = fast::floatHandler(opcode, std::nullopt);
@@ -353,33 +377,36 @@ void Decoder::floatingPoint(std::optional<Opcode> opcode) {
 }
 
 std::optional<Decoded> Decoder::decode() {
-  ir = nextWord();
+  decoded.opcodeCell = nextWord();
+  ir = *decoded.opcodeCell;
   if (!isPlain)
     return std::nullopt;
   time = cpu.instructionTimes.of(ir);
   slot.handler = fast::leave;
   slot.cost = costOf(time.base);
-  dispatch(ir, cpu.instructionSet, *this);
+  slot.operation = {time.ifOddSource, time.ifOddDestination, ir, 0};
+  if (!cpu.hidesCarryAfter(ir))
+    dispatch(ir, cpu.instructionSet, *this);
   if (!isPlain)
     return std::nullopt;
-  return Decoded{slot,        ir,         cpu.instructionSet.identify(ir),
-                 start,       pc,         slot.handler == fast::leave,
-                 hasVariable, fixedTarget};
+  if (!decoded.isRewritten)
+    for (Memory::Cell *mark : marks)
+      *mark |= Memory::codeFlag;
+  decoded.opcode = ir;
+  decoded.name = cpu.instructionSet.identify(ir);
+  decoded.pc = start;
+  decoded.nextPc = pc;
+  decoded.isDeclined = slot.handler == fast::leave;
+  return decoded;
 }
 
 } // namespace
 
-bool Decoded::isTransfer() const {
-  using enum Opcode;
-  if (name == Mov || name == Add)
-    return destinationOf(opcode).bits() == programCounter;
-  return target ||
-         (name && llvm::is_contained(
-                      {Jmp, Jsr, Rts, Rti, Rtt, Emt, Trap, Bpt, Iot}, *name));
-}
+bool Decoded::isTransfer() const { return flowOf(opcode) != FlowKind::Next; }
 
 bool Decoded::fallsThrough() const {
-  return !isTransfer() || (name != Opcode::Br && branchTarget(opcode, pc));
+  const FlowKind flow = flowOf(opcode);
+  return flow == FlowKind::Next || flow == FlowKind::Branch;
 }
 
 bool Decoded::mayPush() const {
@@ -387,25 +414,13 @@ bool Decoded::mayPush() const {
     return field.mode == Mode::Decrement && field.reg == stackPointer;
   };
   return pushes(slot.source) || pushes(slot.destination) ||
-         name == Opcode::Jsr || trapMadeBy(opcode);
+         name == Opcode::Jsr || trapMadeBy(name);
 }
 
 bool Decoded::endsBatch() const {
   return (name == Opcode::Mov &&
           destinationOf(opcode).bits() == stackPointer) ||
-         trapMadeBy(opcode);
-}
-
-std::optional<std::pair<TrapCause, Word>> trapMadeBy(Word opcode) {
-  if (instructionFor(Opcode::Emt).matches(opcode))
-    return {{TrapCause::Emt, 030}};
-  if (instructionFor(Opcode::Trap).matches(opcode))
-    return {{TrapCause::Trap, 034}};
-  if (instructionFor(Opcode::Bpt).matches(opcode))
-    return {{TrapCause::Bpt, 014}};
-  if (instructionFor(Opcode::Iot).matches(opcode))
-    return {{TrapCause::Iot, 020}};
-  return std::nullopt;
+         name == Opcode::Rti || name == Opcode::Rtt || trapMadeBy(name);
 }
 
 std::optional<Decoded> decode(Cpu &cpu, AddressSpace &space, Word pc) {

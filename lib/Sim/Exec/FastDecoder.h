@@ -18,19 +18,26 @@ struct Decoded {
   /// Of a branch, or a jump to a fixed address.
   std::optional<Word> target;
 
+  /// The program keeps changing one of its words, so none is marked as code,
+  /// and its handler does not depend on the operands' words.
+  bool isRewritten = false;
+  const Memory::Cell *opcodeCell = nullptr;
+  AddressSpace::OperandWord sourceWord;
+  AddressSpace::OperandWord destinationWord;
+
   /// Whether it can go anywhere but to the next instruction.
   bool isTransfer() const;
   bool fallsThrough() const;
   bool mayPush() const;
   /// Whether observers must hear of it before any more is run: it moves to the
-  /// SP, or takes a trap.
+  /// SP, takes a trap or returns from one.
   bool endsBatch() const;
 };
 
-/// The cause and vector of EMT, TRAP, BPT or IOT.
-std::optional<std::pair<TrapCause, Word>> trapMadeBy(Word opcode);
-
 /// Nothing, if the instruction's words are not all in plain memory.
 std::optional<Decoded> decode(Cpu &cpu, AddressSpace &space, Word pc);
+
+/// Gives runRewritten the slot that has just been filled from `instruction`.
+void makeSite(AddressSpace &space, const Decoded &instruction, bool isNew);
 
 } // namespace fanfold

@@ -1,6 +1,5 @@
-// The fast path's handlers for the FP11. The slot's source holds the
-// instruction and its place in Fp11::table. The commonest instructions have
-// handlers of their own, in which the compiler knows that entry of the table.
+// The fast path's handlers for the FP11. The commonest instructions have
+// handlers of their own, in which the compiler knows their row of Fp11::table.
 
 #include "Cpu/Fp11Operations.h"
 #include "FastCopies.h"
@@ -24,7 +23,7 @@ template <Opcode opcode> struct Known {
 
 template <Opcode opcode> decltype(auto) instructionOf(const Slot *slot) {
   if constexpr (opcode == anyOpcode)
-    return Fp11::table[slot->source.reg];
+    return Fp11::table[slot->floating.row];
   else
     return Known<opcode>();
 }
@@ -52,12 +51,12 @@ template <Opcode opcode>
                                  const Slot * /*previous*/) {
   const auto execute = [&] {
     fp11::executeInternal(cpu.fp11, instructionOf<opcode>(slot),
-                          slot->source.word, cpu.codes);
+                          slot->floating.opcode, cpu.codes);
   };
   // Each of the two calls is compiled for its own precision.
   if (cpu.fp11.isDouble()) {
     execute();
-    pay(budget, slot->extraTime[0]);
+    pay(budget, slot->floating.ifDouble);
   } else {
     execute();
   }
@@ -86,7 +85,7 @@ bool executeInMemory(Cpu &cpu, const AddressSpace &space, const Slot *slot) {
   }
   stepRegister<mode>(cpu, slot->destination, 2 * words);
   const fp::Packed result =
-      fp11::execute(cpu.fp11, instruction, slot->source.word,
+      fp11::execute(cpu.fp11, instruction, slot->floating.opcode,
                     instruction.use == Use::Write ? 0 : operand, cpu.codes);
   if (isRead)
     return true;
@@ -104,7 +103,7 @@ bool executeOn(Cpu &cpu, const AddressSpace &space, const Slot *slot) {
   const Slot::Operand &field = slot->destination;
   const Word word = mode == Mode::Register ? cpu.r[field.reg] : field.word;
   const fp::Packed result = fp11::execute(
-      cpu.fp11, instruction, slot->source.word,
+      cpu.fp11, instruction, slot->floating.opcode,
       instruction.use == Use::Write ? 0 : fp::Packed{word} << 48, cpu.codes);
   if (instruction.use != Use::Read)
     cpu.r[field.reg] = static_cast<Word>(result >> 48);
@@ -118,7 +117,7 @@ template <Opcode opcode, Mode mode>
   if (cpu.fp11.isDouble()) {
     if (!executeOn<opcode, mode>(cpu, space, slot))
       return decline(cpu, space, slot, budget);
-    pay(budget, slot->extraTime[0]);
+    pay(budget, slot->floating.ifDouble);
   } else if (!executeOn<opcode, mode>(cpu, space, slot)) {
     return decline(cpu, space, slot, budget);
   }

@@ -3,11 +3,12 @@
 // which an optimising compiler turns into a jump. The budget that counts the
 // instructions also bounds the depth of the calls where it does not.
 //
-// A handler never aborts and never writes to a device. If anything is out of
+// A handler never aborts. If anything is out of
 // the ordinary it declines: it returns with nothing changed and the PC at its
 // own instruction, and the interpreter does that one.
 #pragma once
 
+#include "AnyOperand.h"
 #include "FastOperands.h"
 #include "FastPath.h"
 
@@ -51,34 +52,41 @@ inline Budget finish(Cpu &cpu, AddressSpace &space, const Slot *done,
   return leave(cpu, space, next, budget, done);
 }
 
-/// The modes in which programs test a device's status while they wait for it.
-template <typename Op> constexpr bool polls(Mode mode) {
-  return Op::use == Use::Read &&
-         (mode == Mode::Deferred || mode == Mode::Index);
-}
-
-/// TST, or BIT or CMP with an immediate source, whose operand is not plain RAM.
-template <typename Op, Mode mode, int words>
-[[gnu::noinline]] Budget poll(Cpu &cpu, AddressSpace &space, const Slot *slot,
-                              Budget budget) {
+/// An operation on operands that are not all in plain RAM. It is done here if
+/// the others are registers that the interpreter has found safe to use.
+template <typename Op>
+[[gnu::noinline]] Budget withDevice(Cpu &cpu, AddressSpace &space,
+                                    const Slot *slot, Budget budget) {
   using Value = typename Op::Value;
-  unsigned address = 0;
-  findAddress<mode>(cpu, space, slot->destination, sizeof(Value), address);
-  const int read = address % sizeof(Value) == 0
-                       ? space.fastPath.pollDevice(address, budget)
-                       : -1;
-  if (read < 0)
+  AnyOperand<Value, Use::Read> source(slot->source);
+  AnyOperand<Value, Op::use> destination(slot->destination);
+  if (!source.find(cpu, space, space))
     return decline(cpu, space, slot, budget);
-  space.details[space.addressOf(slot) / 2].isLeftOut = true;
-  const auto value = static_cast<Value>(read >> address % 2 * 8);
-  if constexpr (words == 1 + extraWords(mode))
-    Op::apply(cpu.codes, value);
+  const Value early = source.loadUnlessDevice(cpu);
+  source.step(cpu);
+  if (!destination.find(cpu, space, space)) {
+    source.step(cpu, -1);
+    return decline(cpu, space, slot, budget);
+  }
+  destination.step(cpu);
+
+  FastPath &fastPath = space.fastPath;
+  fastPath.setClock(budget);
+  const Value value = source.isDevice() ? source.load(cpu) : early;
+  const Value old = Op::use == Use::Write ? 0 : destination.load(cpu);
+  if constexpr (requires { Op::apply(cpu.codes, old); })
+    destination.template store<Op>(cpu, Op::apply(cpu.codes, old));
   else
-    Op::apply(cpu.codes, static_cast<Value>(slot->source.word), value);
-  pay(budget, address % 2 * slot->extraTime[1]);
-  if (space.fastPath.mustEnd) [[unlikely]]
-    return finish(cpu, space, slot, slot + words, budget);
-  return proceed(cpu, space, slot, slot + words, budget);
+    destination.template store<Op>(cpu, Op::apply(cpu.codes, value, old));
+  pay(budget, source.ifOdd(slot->operation.ifOddSource) +
+                  destination.ifOdd(slot->operation.ifOddDestination));
+
+  space.leaveOut(slot);
+  const Slot *next = slot + 1 + extraWords(slot->source.mode) +
+                     extraWords(slot->destination.mode);
+  if (fastPath.endsAfterDevice()) [[unlikely]]
+    return finish(cpu, space, slot, next, budget);
+  return proceed(cpu, space, slot, next, budget);
 }
 
 template <typename Op, Mode from, Mode to>
@@ -86,19 +94,17 @@ Budget doubleOperand(Cpu &cpu, AddressSpace &space, const Slot *slot,
                      Budget budget, const Slot * /*previous*/) {
   Operand<from, typename Op::Value, Use::Read> source(slot->source);
   if (!source.find(cpu, space)) [[unlikely]]
-    return decline(cpu, space, slot, budget);
+    return withDevice<Op>(cpu, space, slot, budget);
   const auto value = source.load(cpu);
   source.step(cpu);
   Operand<to, typename Op::Value, Op::use> destination(slot->destination);
   if (!destination.find(cpu, space)) [[unlikely]] {
-    if constexpr (from == Mode::Immediate && polls<Op>(to))
-      return poll<Op, to, 2 + extraWords(to)>(cpu, space, slot, budget);
     source.step(cpu, -1);
-    return decline(cpu, space, slot, budget);
+    return withDevice<Op>(cpu, space, slot, budget);
   }
   destination.step(cpu);
-  pay(budget,
-      source.ifOdd(slot->extraTime[0]) + destination.ifOdd(slot->extraTime[1]));
+  pay(budget, source.ifOdd(slot->operation.ifOddSource) +
+                  destination.ifOdd(slot->operation.ifOddDestination));
   destination.template store<Op>(
       cpu, Op::apply(cpu.codes, value, destination.load(cpu)));
   return proceed(cpu, space, slot, slot + 1 + extraWords(from) + extraWords(to),
@@ -109,13 +115,10 @@ template <typename Op, Mode mode>
 Budget singleOperand(Cpu &cpu, AddressSpace &space, const Slot *slot,
                      Budget budget, const Slot * /*previous*/) {
   Operand<mode, typename Op::Value, Op::use> operand(slot->destination);
-  if (!operand.find(cpu, space)) [[unlikely]] {
-    if constexpr (polls<Op>(mode))
-      return poll<Op, mode, 1 + extraWords(mode)>(cpu, space, slot, budget);
-    return decline(cpu, space, slot, budget);
-  }
+  if (!operand.find(cpu, space)) [[unlikely]]
+    return withDevice<Op>(cpu, space, slot, budget);
   operand.step(cpu);
-  pay(budget, operand.ifOdd(slot->extraTime[1]));
+  pay(budget, operand.ifOdd(slot->operation.ifOddDestination));
   operand.template store<Op>(cpu, Op::apply(cpu.codes, operand.load(cpu)));
   return proceed(cpu, space, slot, slot + 1 + extraWords(mode), budget);
 }
@@ -129,14 +132,12 @@ Budget extended(Cpu &cpu, AddressSpace &space, const Slot *slot, Budget budget,
   operand.step(cpu);
   const Word value = operand.load(cpu);
   if constexpr (std::is_same_v<Op, alu::Ash> || std::is_same_v<Op, alu::Ashc>)
-    pay(budget, InstructionTime{.perLeftShift = slot->extraTime[0],
-                                .perRightShift = slot->extraTime[1]}
-                    .ofShift(value));
+    pay(budget, slot->shift.of(value));
   Op::apply(cpu.codes, cpu.r, slot->source.reg, value);
   return proceed(cpu, space, slot, slot + 1 + extraWords(mode), budget);
 }
 
-/// MOV or ADD from the PC, whose value is in the source's word.
+/// MOV or ADD from the PC, whose value has become an immediate source.
 template <typename Op, Mode mode>
 Budget fromPc(Cpu &cpu, AddressSpace &space, const Slot *slot, Budget budget,
               const Slot * /*previous*/) {
@@ -149,7 +150,7 @@ Budget fromPc(Cpu &cpu, AddressSpace &space, const Slot *slot, Budget budget,
   return proceed(cpu, space, slot, slot + 1 + extraWords(mode), budget);
 }
 
-/// MOV or ADD to the PC, whose value is in the destination's word.
+/// MOV or ADD to the PC.
 template <typename Op, Mode mode>
 Budget toPc(Cpu &cpu, AddressSpace &space, const Slot *slot, Budget budget,
             const Slot * /*previous*/) {
@@ -157,16 +158,15 @@ Budget toPc(Cpu &cpu, AddressSpace &space, const Slot *slot, Budget budget,
   if (!source.find(cpu, space) || source.load(cpu) & 1) [[unlikely]]
     return decline(cpu, space, slot, budget);
   const Word pc =
-      Op::apply(cpu.codes, source.load(cpu), slot->destination.word);
+      Op::apply(cpu.codes, source.load(cpu), slot->operation.nextPc);
   source.step(cpu);
   return proceed(cpu, space, slot, space.slotAt(pc), budget);
 }
 
-/// The source's word holds what that adds to the time.
 [[gnu::always_inline]] inline Budget
 takeBranch(Cpu &cpu, AddressSpace &space, const Slot *slot, Budget budget) {
-  pay(budget, signExtend(slot->source.word));
-  return proceed(cpu, space, slot, slot->target, budget);
+  pay(budget, slot->transfer.ifTaken);
+  return proceed(cpu, space, slot, space.slotAt(slot->transfer.target), budget);
 }
 
 template <unsigned condition>
@@ -188,7 +188,7 @@ inline Budget sob(Cpu &cpu, AddressSpace &space, const Slot *slot,
 
 inline Budget changeCodes(Cpu &cpu, AddressSpace &space, const Slot *slot,
                           Budget budget, const Slot * /*previous*/) {
-  alu::changeCodes(cpu.codes, slot->source.word);
+  alu::changeCodes(cpu.codes, slot->operation.opcode);
   return proceed(cpu, space, slot, slot + 1, budget);
 }
 
@@ -203,8 +203,7 @@ Budget jmp(Cpu &cpu, AddressSpace &space, const Slot *slot, Budget budget,
   return proceed(cpu, space, slot, space.slotAt(target), budget);
 }
 
-/// Pushes a JSR's linkage register, if the stack is plain. The source holds
-/// that register and the return address.
+/// Pushes a JSR's linkage register, if the stack is plain.
 template <bool linksPc>
 [[gnu::always_inline]] inline bool link(Cpu &cpu, AddressSpace &space,
                                         const Slot *slot) {
@@ -214,9 +213,10 @@ template <bool linksPc>
     return false;
   cpu.r[stackPointer] = top;
   if constexpr (linksPc)
-    *cell = slot->source.word;
+    *cell = slot->transfer.returnAddress;
   else
-    *cell = std::exchange(cpu.r[slot->source.reg], slot->source.word);
+    *cell =
+        std::exchange(cpu.r[slot->source.reg], slot->transfer.returnAddress);
   return true;
 }
 
@@ -225,7 +225,7 @@ Budget jsrDirect(Cpu &cpu, AddressSpace &space, const Slot *slot, Budget budget,
                  const Slot * /*previous*/) {
   if (!link<linksPc>(cpu, space, slot)) [[unlikely]]
     return decline(cpu, space, slot, budget);
-  return proceed(cpu, space, slot, slot->target, budget);
+  return proceed(cpu, space, slot, space.slotAt(slot->transfer.target), budget);
 }
 
 template <Mode mode, bool linksPc>
@@ -258,94 +258,6 @@ Budget rts(Cpu &cpu, AddressSpace &space, const Slot *slot, Budget budget,
   if constexpr (!linksPc)
     cpu.r[slot->source.reg] = popped;
   return proceed(cpu, space, slot, space.slotAt(target), budget);
-}
-
-/// Loads the PSW, if that leaves the mode and registers as they are and makes
-/// no trace trap or interrupt due.
-[[gnu::always_inline]] inline bool changeStatus(Cpu &cpu, Word status) {
-  constexpr Word mustStay = psw::currentMode | psw::registerSet | psw::trace;
-  if ((status & ~psw::codes) != cpu.status) [[unlikely]] {
-    status &= cpu.traits.pswMask;
-    if ((status ^ cpu.status) & mustStay || cpu.wouldInterrupt(status))
-      return false;
-    cpu.status = status & ~psw::codes;
-  }
-  cpu.codes.setBits(status);
-  return true;
-}
-
-/// MOV, BIS or BIC to the PSW's address, or MTPS where that needs none.
-template <typename Op, Mode mode, bool isAddressed>
-Budget toStatus(Cpu &cpu, AddressSpace &space, const Slot *slot, Budget budget,
-                const Slot * /*previous*/) {
-  using Value = typename Op::Value;
-  Operand<mode, Value, Use::Read> source(slot->source);
-  if (!(isAddressed ? space.writable.reachesPsw : cpu.mode() == kernelMode) ||
-      !source.find(cpu, space)) [[unlikely]]
-    return decline(cpu, space, slot, budget);
-  const Word old = cpu.psw();
-  ConditionCodes overwritten;
-  const Value result =
-      Op::apply(overwritten, source.load(cpu), static_cast<Value>(old));
-  if (!changeStatus(cpu, mergeBits(old, result, Value(~0)))) [[unlikely]]
-    return decline(cpu, space, slot, budget);
-  source.step(cpu);
-  pay(budget, source.ifOdd(slot->extraTime[0]));
-  return proceed(cpu, space, slot, slot + slot->destination.word, budget);
-}
-
-/// MOV from the PSW's address, or MFPS where that needs none.
-template <typename Op, Mode mode, bool isAddressed>
-Budget fromStatus(Cpu &cpu, AddressSpace &space, const Slot *slot,
-                  Budget budget, const Slot * /*previous*/) {
-  using Value = typename Op::Value;
-  Operand<mode, Value, Use::Write> operand(slot->destination);
-  if ((isAddressed && !space.readable.reachesPsw) || !operand.find(cpu, space))
-      [[unlikely]]
-    return decline(cpu, space, slot, budget);
-  operand.step(cpu);
-  pay(budget, operand.ifOdd(slot->extraTime[1]));
-  operand.template store<Op>(
-      cpu, Op::apply(cpu.codes, static_cast<Value>(cpu.psw()), 0));
-  return proceed(cpu, space, slot, slot + slot->source.word, budget);
-}
-
-/// EMT and its kin, which old programs use as a one-word call. The source holds
-/// the return address, and the destination the vector.
-inline Budget trapInstruction(Cpu &cpu, AddressSpace &space, const Slot *slot,
-                              Budget budget, const Slot * /*previous*/) {
-  const Word top = cpu.r[stackPointer] - 4;
-  // Vectors are aligned, so the second word is in the same block.
-  const Cell *vector = space.readable.cellAt(slot->destination.word);
-  Cell *savedPc = nullptr;
-  Cell *savedPsw = nullptr;
-  if (cpu.mode() != kernelMode || (vector[0] | vector[2]) >= Memory::dataMark ||
-      vector[1] & Memory::unwrittenFlag ||
-      !findCell<Word, Use::Write>(space, top, savedPc) ||
-      !findCell<Word, Use::Write>(space, static_cast<Word>(top + 2), savedPsw))
-      [[unlikely]]
-    return decline(cpu, space, slot, budget);
-  const Cell pc = vector[0];
-  const Word oldPsw = cpu.psw();
-  if (pc & 1 || !changeStatus(cpu, psw::afterTrap(0, vector[2]))) [[unlikely]]
-    return decline(cpu, space, slot, budget);
-  *savedPsw = oldPsw;
-  *savedPc = slot->source.word;
-  cpu.r[stackPointer] = top;
-  return proceed(cpu, space, slot, space.slotAt(pc), budget);
-}
-
-inline Budget returnFromTrap(Cpu &cpu, AddressSpace &space, const Slot *slot,
-                             Budget budget, const Slot * /*previous*/) {
-  const Word top = cpu.r[stackPointer];
-  unsigned pc = 0;
-  unsigned status = 0;
-  if (!readWord(space, top, pc) ||
-      !readWord(space, static_cast<Word>(top + 2), status) || pc & 1 ||
-      !changeStatus(cpu, psw::afterReturn(cpu.status, status))) [[unlikely]]
-    return decline(cpu, space, slot, budget);
-  cpu.r[stackPointer] += 4;
-  return proceed(cpu, space, slot, space.slotAt(pc), budget);
 }
 
 /// The handler for an FP11 instruction, from FastFloat.cpp. It has no mode if

@@ -1,5 +1,6 @@
 #include "FastPath.h"
 
+#include "Dispatch.h"
 #include "FastDecoder.h"
 #include "FastHandlers.h"
 
@@ -20,11 +21,6 @@ ExecutionCounts FastPath::counts() const {
           .translated = translator.instructionsRun()};
 }
 
-inline void FastPath::setClock(Budget budget) {
-  bus.state.now = chainEnd - instructionsLeft(budget);
-  bus.state.elapsed = elapsedBeforeChain + nanosecondsUsed(budget);
-}
-
 inline Budget FastPath::runChain(AddressSpace &space, std::uint64_t count) {
   chainEnd = bus.now() + count;
   elapsedBeforeChain = bus.elapsed();
@@ -37,8 +33,8 @@ inline Budget FastPath::runChain(AddressSpace &space, std::uint64_t count) {
 
 bool FastPath::run(std::uint64_t end) {
   if (execution == Execution::Interpret || observers.needsInterpreter() ||
-      cpu.status & psw::trace || cpu.holdsOff || cpu.pc() & 1 ||
-      cpu.mmu.isInMaintenance())
+      cpu.status & psw::trace || cpu.holdsOff || cpu.isCarryHidden ||
+      cpu.pc() & 1 || cpu.mmu.isInMaintenance())
     return false;
   if (!bus.memory().overwrittenCode().empty())
     cache.forgetOverwrittenCode(bus.memory());
@@ -48,12 +44,13 @@ bool FastPath::run(std::uint64_t end) {
   }
   mustEnd = false;
   const std::uint64_t start = bus.now();
-  const bool mayGoOn = runChains(currentSpace(), end);
+  runEnd = end;
+  const bool mayGoOn = runChains();
   executed += bus.now() - start;
   return mayGoOn || mustEnd;
 }
 
-bool FastPath::runChains(AddressSpace &space, std::uint64_t end) {
+bool FastPath::runChains() {
   // Also the greatest depth of calls, should the compiler make no tail calls.
   // An optimised frame is a few dozen bytes, and a sanitized one far more.
 #ifdef __wasm__
@@ -62,15 +59,16 @@ bool FastPath::runChains(AddressSpace &space, std::uint64_t end) {
 #else
   constexpr unsigned longestChain = isReleaseBuild ? 16384 : 256;
 #endif
-  while (bus.now() < end && !mustEnd) {
+  while (bus.now() < runEnd && !mustEnd) {
+    AddressSpace &space = currentSpace();
     const unsigned count = std::min<std::uint64_t>(
-        {end - bus.now(), longestChain, translator.untilSample,
+        {runEnd - bus.now(), longestChain, translator.untilSample,
          isObserved ? StepLog::capacity : longestChain});
     const Budget left =
         isObserved ? runObserved(space, count) : runChain(space, count);
     translator.untilSample -= count - instructionsLeft(left);
     if (translator.untilSample == 0)
-      translator.sample(space);
+      translator.sample(currentSpace());
     if (!isSpent(left))
       return false;
   }
@@ -89,14 +87,16 @@ Budget FastPath::runObserved(AddressSpace &space, unsigned count) {
     return left;
   // A handler does a trap instruction and its trap in one; observers see two.
   Step &last = steps.back();
-  const auto trap = trapMadeBy(last.opcode);
+  const std::optional<Opcode> opcode = cpu.instructionSet.identify(last.opcode);
+  const std::optional<TrapCause> trap = trapMadeBy(opcode);
   if (trap) {
     last.nextPc = last.pc + 2;
     last.spAfter = last.spBefore;
   }
   observers.onSteps(steps, start);
   if (trap)
-    observers.onTrap({trap->first, trap->second, 0, last.pc}, last.nextPc);
+    observers.onTrap({*trap, instructionFor(*opcode).vector, 0, last.pc},
+                     last.nextPc);
   mustEnd |= bus.isStopRequested();
   return left;
 }
@@ -104,34 +104,49 @@ Budget FastPath::runObserved(AddressSpace &space, unsigned count) {
 void FastPath::openBlock(Reference reference, const MemoryAccess &access) {
   const bool isData = reference.space == Processor::Space::Data ||
                       !cpu.mmu.hasDataSpace(reference.mode);
-  if (!cpu.mmu.isOn() || (isData && reference.mode == cpu.mode()))
-    open(reference.address, access.physical,
+  if (execution != Execution::Interpret && (isData || !cpu.mmu.isOn()))
+    open({reference.address, reference.mode}, access.physical,
          access.kind == MemoryAccess::Kind::Write);
 }
 
 void FastPath::openForReading(Word address) {
   if (const auto physical = cpu.translate({address, cpu.mode()}))
-    open(address, *physical, false);
+    open({address, cpu.mode()}, *physical, false);
 }
 
-void FastPath::open(Word address, PhysicalAddress physical, bool isWrite) {
-  const bool isPsw = address == psw::address &&
-                     physical == Mmu::unmapped(psw::address) &&
-                     stops.points().watchpoints.empty();
-  if (physical >= bus.memory().size() && !isPsw)
-    return;
-  AddressSpace &space = currentSpace();
+void FastPath::open(VirtualAddress where, PhysicalAddress physical,
+                    bool isWrite) {
+  AddressSpace &space = cache.space(cpu.mmu, where.mode);
   AddressSpace::BlockMap &map = isWrite ? space.writable : space.readable;
-  if (map.isOpen(address) || !cpu.isUnchecked({address, cpu.mode()}, isWrite))
+  if (map.isOpen(where.address) || !cpu.isUnchecked(where, isWrite))
     return;
-  if (isPsw) {
-    map.reachesPsw = true;
+  if (physical >= bus.memory().size())
+    return openOutsideRam(map, where.address, physical, isWrite);
+  map.open(where.address, bus.memory().cellsAt(physical));
+  if (isWrite && cpu.isAboveStackLimit(where))
+    space.pushable.open(where.address, bus.memory().cellsAt(physical));
+  markBlock(where.address, physical);
+}
+
+/// ROM and registers have no marks, so any watchpoint keeps them all closed.
+void FastPath::openOutsideRam(AddressSpace::BlockMap &map, Word address,
+                              PhysicalAddress physical, bool isWrite) {
+  if (isWrite ? !stops.points().watchpoints.empty() : stops.watchesReads())
+    return;
+  if (cpu.isRom(physical)) {
+    if (!isWrite)
+      map.open(address, bus.romCellsAt(physical));
     return;
   }
-  map.open(address, bus.memory().cellsAt(physical));
-  if (isWrite && cpu.isAboveStackLimit({address, cpu.mode()}))
-    space.pushable.open(address, bus.memory().cellsAt(physical));
-  markBlock(address, physical);
+  const Word even = address & ~1U;
+  const Device *device = cpu.deviceAt(physical);
+  if (!device || address < ioPage || physical != Mmu::unmapped(address))
+    return;
+  if (address == psw::address)
+    map.reachesPsw = true;
+  else if (device->isSelfContained(even) &&
+           !observers.selectsRegister(even, isWrite))
+    map.reachesDevice[(address - ioPage) / 2] = true;
 }
 
 /// Keeps the fast path from the words of a block that someone watches.
@@ -172,6 +187,7 @@ std::optional<Decoded> FastPath::decodeSlot(AddressSpace &space, Word pc) {
     decoded = decode(cpu, space, pc);
   if (!decoded)
     return std::nullopt;
+  const bool wasSite = space.slotAt(pc)->handler == runRewritten;
   Slot &slot = space.slots[pc / 2] = decoded->slot;
   space.details[pc / 2] = {
       .handler = slot.handler,
@@ -183,6 +199,8 @@ std::optional<Decoded> FastPath::decodeSlot(AddressSpace &space, Word pc) {
       .mayPush = isObserved && decoded->mayPush(),
       .endsBatch = isObserved && decoded->endsBatch()};
   slot.handler = untranslatedHandler(space, pc);
+  if (decoded->isRewritten)
+    makeSite(space, *decoded, !wasSite);
   return decoded;
 }
 
@@ -194,28 +212,13 @@ std::optional<Decoded> FastPath::decodeSlot(AddressSpace &space, Word pc) {
   return true;
 }
 
-Budget decodeAndRun(Cpu &cpu, AddressSpace &space, const Slot *slot,
-                    Budget budget, const Slot *previous) {
+[[gnu::noinline]] Budget decodeAndRun(Cpu &cpu, AddressSpace &space,
+                                      const Slot *slot, Budget budget,
+                                      const Slot *previous) {
   const bool isPastEnd = slot == &space.slots.back();
   if (isPastEnd || !space.fastPath.prepareSlot(space, space.addressOf(slot)))
     return fast::leave(cpu, space, slot, budget, previous);
   return slot->handler(cpu, space, slot, budget, previous);
-}
-
-int FastPath::pollDevice(Word address, Budget budget) {
-  const VirtualAddress where = {address, cpu.mode()};
-  if (cpu.mmu.isOn() && !cpu.mmu.isQuiet(where, false))
-    return -1;
-  const PhysicalAddress physical = cpu.physicalOf(where);
-  Device *device = cpu.deviceAt(physical);
-  if (!device || cpu.isOwnRegisters(*device) || stops.watchesReads())
-    return -1;
-  setClock(budget);
-  const std::uint64_t nextEvent = bus.nextEvent();
-  const Word value = device->read(physical & 0177776);
-  mustEnd = bus.nextEvent() != nextEvent || bus.isStopRequested() ||
-            cpu.wouldInterrupt(cpu.status);
-  return value;
 }
 
 Handler FastPath::untranslatedHandler(const AddressSpace &space,

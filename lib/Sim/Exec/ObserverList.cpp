@@ -28,6 +28,13 @@ void ObserverList::markSelection(Word address, PhysicalAddress physical) {
                           any.writes);
 }
 
+bool ObserverList::selectsRegister(Word address, bool isWrite) const {
+  return llvm::any_of(selective, [&](const Observer *observer) {
+    const Observer::Selection selection = observer->selectRegister(address);
+    return isWrite ? selection.writes : selection.reads;
+  });
+}
+
 void ObserverList::markTouched() {
   for (const auto &[address, physical] : touched)
     markSelection(address, physical);

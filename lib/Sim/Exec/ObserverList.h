@@ -21,6 +21,7 @@ public:
   Word stackFloor() const { return floor; }
   /// Keeps the fast path from a word of RAM, or lets it, as the observers wish.
   void markSelection(Word address, PhysicalAddress physical);
+  bool selectsRegister(Word address, bool isWrite) const;
 
   void beforeInstruction(Word pc) {
     for (Observer *observer : all)
@@ -32,6 +33,10 @@ public:
     if (selectsWords() && access.kind != MemoryAccess::Kind::Fetch &&
         access.physical < bus.memory().size())
       touched.emplace_back(access.address, access.physical);
+  }
+  void onDmaWrite(PhysicalAddress physical, Word value) {
+    for (Observer *observer : all)
+      observer->onDmaWrite(physical, value);
   }
   void afterInstruction(const Step &step);
   void onTrap(const Trap &trap, Word returnAddress);

@@ -25,6 +25,8 @@ public:
         fastPath(cpu, observers, stops) {}
 
   Stop run(std::uint64_t count);
+  /// Has memory report DMA only while someone wants to know of it.
+  void listenToDma();
 
   Bus bus;
   Cpu cpu;
@@ -49,6 +51,9 @@ private:
     observers.onTrap(trap, returnAddress);
     stops.noteTrap(trap);
   }
+  bool entersHandler(Word vector) override {
+    return observers.isEmpty() && fastPath.enterHandler(vector, cpu.pc());
+  }
   void onMappingChange(Mmu::Change change) override {
     fastPath.cache.forget(change);
   }
@@ -57,6 +62,18 @@ private:
   /// The fast path has just stopped short, so it need not be asked again.
   bool wasDeclined = false;
 };
+
+void Processor::Parts::listenToDma() {
+  bus.memory().onDma = nullptr;
+  if (observers.isEmpty() && !stops.watchesDma())
+    return;
+  bus.memory().onDma = [this](PhysicalAddress physical,
+                              std::optional<Word> written) {
+    stops.noteDma(physical, written);
+    if (written)
+      observers.onDmaWrite(physical, *written);
+  };
+}
 
 /// Takes the traps that are due, and then looks at the stop points.
 inline Stop Processor::Parts::settle() {
@@ -190,6 +207,8 @@ unsigned Processor::programRequestLevel() const {
 }
 
 void Processor::setSwitches(std::optional<Word> switches) {
+  if (switches.has_value() != parts->cpu.switches.has_value())
+    parts->fastPath.cache.forgetBlocks();
   parts->cpu.switches = switches;
 }
 
@@ -240,12 +259,14 @@ void Processor::setFaultChecks(FaultChecks checks) {
 void Processor::setStopPoints(const StopPoints &points) {
   parts->fastPath.forgetFor(parts->stops.points(), points);
   parts->stops.set(points);
+  parts->listenToDma();
 }
 
 void Processor::setObservers(llvm::ArrayRef<Observer *> observers) {
   if (parts->observers.set(observers))
     parts->fastPath.forgetWatched();
   parts->wantsFetches = !observers.empty();
+  parts->listenToDma();
 }
 
 void Processor::confineTo(std::function<bool(Word pc)> isInside) {

@@ -34,22 +34,20 @@ void StopChecker::watchDma() {
       if (const auto physical =
               cpu.translate({static_cast<Word>(at), cpu.mode()}))
         dmaWords[*physical] = at;
-  Memory &memory = cpu.bus.memory();
-  memory.onDma = nullptr;
-  if (dmaWords.empty())
-    return;
-  memory.onDma = [this, &memory](PhysicalAddress physical,
-                                 std::optional<Word> written) {
-    if (const auto found = dmaWords.find(physical); found != dmaWords.end())
-      noteAccess({.kind = written ? MemoryAccess::Kind::Write
-                                  : MemoryAccess::Kind::Read,
-                  .wasWritten = memory.wasWritten(physical),
-                  .address = found->second,
-                  .physical = physical,
-                  .value = written.value_or(memory.read(physical)),
-                  .oldValue = memory.read(physical),
-                  .isDma = true});
-  };
+}
+
+void StopChecker::noteDma(PhysicalAddress physical,
+                          std::optional<Word> written) {
+  const Memory &memory = cpu.bus.memory();
+  if (const auto found = dmaWords.find(physical); found != dmaWords.end())
+    noteAccess(
+        {.kind = written ? MemoryAccess::Kind::Write : MemoryAccess::Kind::Read,
+         .wasWritten = memory.wasWritten(physical),
+         .address = found->second,
+         .physical = physical,
+         .value = written.value_or(memory.read(physical)),
+         .oldValue = memory.read(physical),
+         .isDma = true});
 }
 
 void StopChecker::markWatched(Word address, PhysicalAddress physical) {

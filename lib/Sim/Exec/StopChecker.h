@@ -43,6 +43,8 @@ public:
   }
   /// The same, with the values of the whole word even if it was to a byte.
   void noteWordAccess(const MemoryAccess &access);
+  bool watchesDma() const { return !dmaWords.empty(); }
+  void noteDma(PhysicalAddress physical, std::optional<Word> written);
   void noteTrap(const Trap &trap);
   /// Whether a watched register has changed while its condition holds. If none
   /// has, the changes are forgotten.

@@ -80,12 +80,7 @@ bool Translator::accepts(const AddressSpace &space,
   const auto needsConfirming = [&](const Breakpoint &point) {
     return point.address / 2 == instruction.pc / 2 && !point.onlyIf;
   };
-  // An immediate operand that changes has been made a variable.
-  for (Word pc = instruction.pc; pc != instruction.nextPc; pc += 2)
-    if (space.keepsChanging[pc / 2] &&
-        (pc == instruction.pc || !instruction.hasVariable))
-      return false;
-  return !instruction.isDeclined &&
+  return !instruction.isDeclined && !instruction.isRewritten &&
          !(space.fastPath.isObserved && instruction.endsBatch()) &&
          !space.details[instruction.pc / 2].isLeftOut &&
          llvm::none_of(stops.points().breakpoints, needsConfirming) &&

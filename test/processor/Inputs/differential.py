@@ -29,6 +29,8 @@ PROGRAMS: dict[str, tuple[str, list[str]]] = {
 }
 SIMH_OPTIONS = {"11/03": ["set cpu eis", "set cpu fis"], "11/34": ["set cpu fpp"], "11/40": ["set cpu fis"]}
 
+OUR_OPTIONS = {"11/70": ["--with", "fp11-a"]}  # SIMH's LDUB traps.
+
 
 def run_both(args: argparse.Namespace, defines: list[str]) -> list[list[str]]:
     """Return the lines that ff-sim and SIMH print."""
@@ -41,7 +43,8 @@ def run_both(args: argparse.Namespace, defines: list[str]) -> list[list[str]]:
         subprocess.run(["ff-link", "-o", tape, module], check=True)
         script.write_text("\n".join(
             [f"set cpu {args.model}", *SIMH_OPTIONS.get(args.model, []), f"load {tape}", "go", "quit", ""]))
-        commands: list[list[str | Path]] = [["ff-sim", "--model", args.model, tape], [args.simh, script]]
+        commands: list[list[str | Path]] = [
+            ["ff-sim", "--model", args.model, *OUR_OPTIONS.get(args.model, []), tape], [args.simh, script]]
         outputs = [subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, text=True, check=True)
                    for command in commands]
     return [re.findall(r"(?m)^(?: [0-7]{6})+$", output.stdout) for output in outputs]

@@ -25,6 +25,22 @@ TEST(Timing, AddsTheModesToTheInstruction) {
   EXPECT_EQ(timeOf(Model::Pdp1170, 010007), "0.6");      // MOV R0,PC
 }
 
+TEST(Timing, HasTheFiguresOfThe1105And1140) {
+  EXPECT_EQ(timeOf(Model::Pdp1105, 010001), "3.1");        // MOV R0,R1
+  EXPECT_EQ(timeOf(Model::Pdp1105, 013737), "9.5");        // MOV @#a,@#b
+  EXPECT_EQ(timeOf(Model::Pdp1105, 022737), "6.8");        // CMP #n,@#a
+  EXPECT_EQ(timeOf(Model::Pdp1105, 0112122), "7-10.7");    // MOVB (R1)+,(R2)+
+  EXPECT_EQ(timeOf(Model::Pdp1140, 010001), "0.9");        // MOV R0,R1
+  EXPECT_EQ(timeOf(Model::Pdp1140, 011061), "3.96");       // MOV (R0),n(R1)
+  EXPECT_EQ(timeOf(Model::Pdp1140, 060011), "2.66");       // ADD R0,(R1)
+  EXPECT_EQ(timeOf(Model::Pdp1140, 061011), "3.32");       // ADD (R0),(R1)
+  EXPECT_EQ(timeOf(Model::Pdp1140, 0105210), "2.55-3.37"); // INCB (R0)
+  const ShiftTime shift = instructionTime(Model::Pdp1140, 073001)->shift;
+  EXPECT_EQ(shift.of(0), 0U);
+  EXPECT_EQ(shift.of(2), 1080U);
+  EXPECT_EQ(shift.of(077), 780U);
+}
+
 TEST(Timing, KnowsWhichBranchesAreCertain) {
   EXPECT_EQ(timeOf(Model::Pdp1120, 000401), "2.6");
   EXPECT_EQ(timeOf(Model::Pdp1120, 0103401), "1.5-2.6");

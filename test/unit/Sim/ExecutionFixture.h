@@ -17,9 +17,13 @@ protected:
     const ExecutionCounts counts = cpu.executionCounts();
     own += GetParam() == Execution::Decode ? counts.decoded : counts.translated;
     all += counts.interpreted + counts.decoded + counts.translated;
+    interpreted += counts.interpreted;
   }
   /// How much of the work of the processors added was done in the way tested.
   double share() const { return static_cast<double>(own) / all; }
+  double interpretedShare() const {
+    return static_cast<double>(interpreted) / all;
+  }
 
   /// `--gtest_shuffle --gtest_repeat=N` tries other programs.
   static unsigned firstSeed() {
@@ -33,6 +37,7 @@ protected:
 
 private:
   std::uint64_t own = 0;
+  std::uint64_t interpreted = 0;
   std::uint64_t all = 0;
 };
 

@@ -19,6 +19,7 @@ protected:
     for (RandomMachine *each : {&fast, &exact}) {
       each->deposit(01000, program);
       each->cpu.setPsw(0340);
+      each->cpu.setReg(1, 40'000);
       each->cpu.setReg(7, 01000);
       ASSERT_EQ(each->cpu.run(2'000'000), Stop::Halt);
     }
@@ -136,6 +137,61 @@ TEST_P(Executing, FollowsAnInstructionThatKeepsChanging) {
   compare({0012703, 0100, 0012701, 01000, 0012702, 0200, 0060200, 0077202,
            0005200, 0074337, 01020, 0077110, 0});
   EXPECT_GT(share(), 0.3);
+}
+
+TEST_P(Executing, FollowsAnInstructionWhoseLengthKeepsChanging) {
+  // 1$: XOR R3,2$; 2$: ADD R1,R0, or ADD #5202,R0; INC R2; SOB R1,1$; HALT
+  compare({0012703, 0060100 ^ 0062700, 0074337, 01010, 0060100, 0005202,
+           0077105, 0});
+  EXPECT_LT(interpretedShare(), 0.01);
+}
+
+TEST_P(Executing, FollowsAddressesThatKeepChanging) {
+  // MOV #2000,SP; MOV #4,R3
+  // 1$: MOV R1,R2; BIC #^C76,R2; MOV R2,3$+2; MOV R2,3$+4; XOR R3,4$+2
+  // 3$: ADD X(SP),Y; 4$: JSR PC,5$; SOB R1,1$; HALT
+  // 5$: INC R0; RTS PC; SWAB R0; RTS PC
+  compare({0012706, 02000,   0012703, 4,       0010102, 0042702, 0177701,
+           0062702, 03000,   0010237, 01040,   0010237, 01042,   0074337,
+           01046,   0066667, 0,       0,       0004767, 010,     0077121,
+           0,       0,       0,       0005200, 0000207, 0000300, 0000207});
+  EXPECT_LT(interpretedShare(), 0.01);
+}
+
+TEST_P(Executing, GoesBackToAnInstructionThatHasStoppedChanging) {
+  // MOV #100,R3; MOV #5,R4; 1$: XOR R3,2$; MOV #1,R1; CMP R4,#1; BNE 2$
+  // MOV #177777,R1; 2$: INC R0; SOB R1,2$; SOB R4,1$; HALT
+  compare({0012703, 0100, 0012704, 5, 0074337, 01032, 0012701, 1, 0020427, 1,
+           0001002, 0012701, 0177777, 0005200, 0077102, 0077414, 0});
+  EXPECT_GT(share(), 0.3);
+}
+
+TEST_P(Executing, TakesTheInterruptsThatItsOwnStoresRequest) {
+  // MOV #2000,SP; MOV #2$,@#240; MOV #340,@#242; MOV #PIRQ,R2
+  // 1$: SPL 5; MOV R0,@#177570; BISB #100,1(R2); SPL 7; MOV #40000,(R2); SPL 5
+  // INC R0; SOB R1,1$; HALT; 2$: ADD (SP),R0; ADD (R2),R0; CLR (R2); RTI
+  compare({0012706, 02000,   0012737, 01056,   0240,    0012737, 0340,
+           0242,    0012702, 0177772, 0000235, 0010037, 0177570, 0152762,
+           0100,    1,       0000237, 0012712, 040000,  0000235, 0005200,
+           0077114, 0,       0061600, 0061200, 0005012, 0000002},
+          1);
+  EXPECT_LT(interpretedShare(), 0.2);
+}
+
+TEST_P(Executing, ChangesModeAndReachesThePreviousSpace) {
+  // MOV #77406,@#UIPDR0; MOV #77406,@#UIPDR1; MOV #30,@#UIPAR1
+  // MOV #2000,SP; MOV #2$,@#30; MOV #4340,@#32; MOV #170340,@#PS; MOV #2400,SP
+  // 1$: ADD R1,@#20000; EMT 0; SOB R1,1$; MOV #3$,@#30; EMT 0
+  // 2$: MOV #20000,R2; MFPI (R2)+; MFPI SP; ADD (SP)+,(SP); MTPI -(R2); RTI
+  // 3$: HALT
+  compare({0012737, 077406,  0177600, 0012737, 077406,  0177602, 0012737,
+           030,     0177642, 0012706, 02000,   0012737, 01074,   030,
+           0012737, 04340,   032,     0012737, 0170340, 0177776, 0012706,
+           02400,   0060137, 020000,  0104000, 0077104, 0012737, 01112,
+           030,     0104000, 0012702, 020000,  0006522, 0006506, 0062616,
+           0006642, 0000002, 0},
+          1);
+  EXPECT_LT(interpretedShare(), 0.05);
 }
 
 TEST_P(Executing, FollowsAPageThatMoves) {

@@ -46,11 +46,13 @@ public:
   }
   template <typename Op> void extended() {
     const Word source = load(locateDestination(2));
-    spent += time->ofShift(source);
+    spent += time->shift.of(source);
     Op::apply(cpu.codes, r, sourceOf(ir).reg, source);
   }
   void branch() {
-    if (alu::branches(cpu.codes, alu::branchCondition(ir)))
+    const ConditionCodes seen = {cpu.codes.exact,
+                                 cpu.isCarryHidden ? 0 : cpu.codes.c};
+    if (alu::branches(seen, alu::branchCondition(ir)))
       takeBranch(cpu.instructionPc);
   }
   void sob() {
@@ -78,6 +80,7 @@ private:
   Word load(const Operand &operand, Use use = Use::Read);
   void store(const Operand &operand, Word value, ConditionCodes codes);
   bool isAbortAmong(BusErrors errors) const;
+  void undoIncrementIf(BusErrors errors, const Operand &operand);
 
   template <typename Op, typename Apply>
   void update(const Operand &operand, Apply apply) {

@@ -42,15 +42,18 @@ bool Interpreter::isAbortAmong(BusErrors errors) const {
          (cause == TrapCause::MissingMemory && errors.missingMemory);
 }
 
+void Interpreter::undoIncrementIf(BusErrors errors, const Operand &operand) {
+  if (cpu.abort && isAbortAmong(errors))
+    cpu.abort->r[operand.incremented] -= operand.increment;
+}
+
 Word Interpreter::load(const Operand &operand, Use use) {
   if (operand.reg)
     return *operand.reg;
   if (cpu.abort)
     return 0;
   const Word value = cpu.read(operand.reference, use);
-  if (cpu.abort && isAbortAmong(cpu.traits.incrementsAfterRead))
-    cpu.abort->r[operand.incremented] = static_cast<Word>(
-        cpu.abort->r[operand.incremented] - operand.increment);
+  undoIncrementIf(cpu.traits.incrementsAfterRead, operand);
   return value;
 }
 
@@ -70,6 +73,7 @@ void Interpreter::store(const Operand &operand, Word value,
     *operand.reg = value;
   else
     cpu.write(operand.reference, value);
+  undoIncrementIf(cpu.traits.incrementsAfterWrite, operand);
   if (!cpu.codesWereWritten)
     cpu.codes = codes;
 }

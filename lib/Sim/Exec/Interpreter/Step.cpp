@@ -26,6 +26,7 @@ Interpreted Interpreter::step() {
     cpu.takeAbort();
     r[programCounter] += stepsPc ? 2 : 0;
   }
+  cpu.isCarryHidden = cpu.hidesCarryAfter(ir) && cpu.codes.c;
   const Word traced = cpu.traits.tracesFromFetch ? statusAtFetch : cpu.status;
   cpu.traceIsDue = traced & psw::trace && !defersTrace;
   return {ir, halted, static_cast<std::uint32_t>(spent)};

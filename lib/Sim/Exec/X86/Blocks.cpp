@@ -10,51 +10,17 @@ namespace {
 
 using enum Opcode;
 
-/// Those that it sets without having looked at them.
-Codes codesReplacedBy(const Decoded &instruction) {
-  switch (*instruction.name) {
-  case Ccc:
-  case Scc:
-    return {(instruction.opcode & 016) == 016, instruction.opcode % 2 != 0};
-  case Sxt:
-    return {false, false};
-  case Mov:
-  case Movb:
-  case Bit:
-  case Bitb:
-  case Bic:
-  case Bicb:
-  case Bis:
-  case Bisb:
-  case Xor:
-  case Inc:
-  case Incb:
-  case Dec:
-  case Decb:
-  case Adc:
-  case Adcb:
-  case Sbc:
-  case Sbcb:
-  case Rol:
-  case Rolb:
-  case Ror:
-  case Rorb:
-    return {true, false};
-  default:
-    return {};
-  }
-}
-
 /// A side exit shows the codes to whatever comes next.
 Codes liveBefore(const Decoded &instruction, Codes after) {
   if (instruction.isTransfer() || instruction.name == Div ||
       isInMemory(instruction.slot.source) ||
       isInMemory(instruction.slot.destination))
     return {};
-  const Codes replaced = codesReplacedBy(instruction);
-  const bool readsCarry = llvm::is_contained(
-      {Adc, Adcb, Sbc, Sbcb, Rol, Rolb, Ror, Rorb}, instruction.name);
-  return {!replaced.nzv, readsCarry || (after.c && !replaced.c)};
+  constexpr unsigned nzv = 016;
+  constexpr unsigned c = 01;
+  const auto [read, written] = conditionCodesOf(instruction.opcode);
+  return {(read & nzv) != 0 || (written & nzv) != nzv,
+          (read & c) != 0 || (after.c && (written & c) == 0)};
 }
 
 } // namespace

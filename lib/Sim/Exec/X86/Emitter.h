@@ -63,9 +63,8 @@ inline bool isInMemory(const Slot::Operand &field) {
 
 /// A block pays as if its branch were taken.
 inline Cost takenTime(const Decoded &instruction) {
-  return branchTarget(instruction.opcode, 0)
-             ? signExtend(instruction.slot.source.word)
-             : 0;
+  return branchTarget(instruction.opcode, 0) ? instruction.slot.transfer.ifTaken
+                                             : 0;
 }
 
 class Emitter {

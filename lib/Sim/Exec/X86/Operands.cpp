@@ -96,7 +96,8 @@ host::Mem Emitter::findByte(const Value &address, Use use, unsigned reg) {
     mark.addOffset(address.constant % 2 == 0 ? cellBytes : 0);
     byte = host::byte_ptr(host::rax,
                           mark.offsetLo32() - cellBytes + address.constant % 2);
-    if (now->slot.extraTime != decltype(Slot::extraTime){})
+    if (now->slot.operation.ifOddSource != 0 ||
+        now->slot.operation.ifOddDestination != 0)
       as.mov(host::edi, address.constant % 2);
   } else {
     // A word and its mark are aligned as a pair.
@@ -124,7 +125,7 @@ Value Emitter::load(const Slot::Operand &field, const Gp &into) {
     return into;
   }
   as.movsx(into, findByte(address, Use::Read, field.reg));
-  if (&field == &now->slot.source && now->slot.extraTime[0] != 0)
+  if (&field == &now->slot.source && now->slot.operation.ifOddSource != 0)
     as.mov(sourceIsOdd, host::edi);
   Value byte = into;
   byte.isSignExtended = true;
@@ -143,7 +144,7 @@ void Emitter::payIfOdd(const asmjit::Operand &isOdd, std::uint32_t time) {
 
 void Emitter::payIfSourceIsOdd() {
   if (isInMemory(now->slot.source))
-    payIfOdd(sourceIsOdd, now->slot.extraTime[0]);
+    payIfOdd(sourceIsOdd, now->slot.operation.ifOddSource);
 }
 
 /// This makes the last of an instruction's checks, so it also steps registers.
@@ -176,7 +177,7 @@ Value Emitter::loadDestination(Use use) {
   commitSteps();
   payIfSourceIsOdd();
   if (isInMemory(field))
-    payIfOdd(host::edi, slot.extraTime[1]);
+    payIfOdd(host::edi, slot.operation.ifOddDestination);
   return value;
 }
 

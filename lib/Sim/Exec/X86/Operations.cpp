@@ -11,12 +11,7 @@ using enum Opcode;
 using host::CondCode;
 namespace inst = host::Inst;
 
-bool isByteOperation(Opcode name) {
-  return llvm::is_contained({Movb, Cmpb, Bitb, Bicb, Bisb, Clrb, Comb, Incb,
-                             Decb, Negb, Adcb, Sbcb, Tstb, Rorb, Rolb, Asrb,
-                             Aslb, Mtps, Mfps},
-                            name);
-}
+bool isByteOperation(Opcode name) { return instructionFor(name).isByte(); }
 
 /// The word operation that goes with a byte one.
 Opcode withoutSize(const Decoded &instruction) {
@@ -321,11 +316,18 @@ void Emitter::divide(unsigned reg, const Value &source) {
 
 /// Shifts the signed number in rax, sets C, and pays for the places.
 void Emitter::shiftBy(const Value &places, bool isLeft, unsigned bits) {
-  const std::uint32_t time = now->slot.extraTime[isLeft ? 0 : 1];
-  if (time != 0 && places.isConstant) {
-    as.sub(budgetLeft, time * places.constant);
-  } else if (time != 0) {
-    as.imul(host::edi, places.reg, time);
+  const ShiftTime &time = now->slot.shift;
+  const std::uint32_t each = isLeft ? time.perLeft : time.perRight;
+  const std::uint32_t once = isLeft ? time.ifLeft : time.ifRight;
+  if (each != 0 && places.isConstant) {
+    as.sub(budgetLeft, time.of(isLeft ? places.constant : -places.constant));
+  } else if (each != 0) {
+    as.imul(host::edi, places.reg, each);
+    if (once != 0) {
+      as.lea(host::edx, host::ptr(host::rdi, static_cast<std::int32_t>(once)));
+      as.test(host::edi, host::edi);
+      as.cmovnz(host::edi, host::edx);
+    }
     as.sub(budgetLeft, host::rdi);
   }
   const asmjit::Operand count =

@@ -125,7 +125,7 @@ void Emitter::moveToPc() {
   commitSteps();
   as.movsx(exact, nextPc.r16());
   if (now->name == Add) {
-    const std::int32_t pc = signExtend(now->slot.destination.word);
+    const std::int32_t pc = signExtend(now->nextPc);
     as.add(exact, pc);
     as.setc(carry.r8());
     as.movzx(nextPc, exact.r16());
@@ -137,7 +137,7 @@ void Emitter::moveToPc() {
 void Emitter::trapInstruction() {
   constexpr host::Mem newPsw = host::dword_ptr(host::rsp, -8);
   constexpr host::Mem placeOfOldPsw = host::qword_ptr(host::rsp, -16);
-  const Word vector = now->slot.destination.word;
+  const Word vector = now->slot.transfer.vector;
   readWord(vector + 2, host::edx);
   as.mov(host::rdi, Imm(&cpu.status));
   as.movzx(host::edi, host::word_ptr(host::rdi));
