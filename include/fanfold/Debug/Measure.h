@@ -15,11 +15,19 @@ std::unique_ptr<Observer> makeTracer(const Processor &processor,
 constexpr llvm::StringLiteral unwrittenReadWarning = "unwritten-read";
 constexpr llvm::StringLiteral stackIntoProgramWarning = "stack-into-program";
 constexpr llvm::StringLiteral storeOverCodeWarning = "store-over-code";
+constexpr llvm::StringLiteral readOnlyStoreWarning = "store-into-read-only";
+constexpr llvm::StringLiteral transferOverCodeWarning = "transfer-over-code";
+constexpr llvm::StringLiteral oddAccessWarning = "odd-access";
+constexpr llvm::StringLiteral unsetRegisterWarning = "unset-register";
+constexpr llvm::StringLiteral clobberedRegisterWarning = "clobbered-register";
+constexpr llvm::StringLiteral replacedOverlayWarning = "replaced-overlay";
 
 /// Gives those warnings, once for each line, or on a bare tape each address.
+/// Bit N of `setRegisters` says that the caller has given RN a value.
 std::unique_ptr<Observer> makeChecker(const Processor &processor,
                                       const Program &program,
-                                      Diagnostics &diags);
+                                      Diagnostics &diags,
+                                      unsigned setRegisters = 0);
 
 class Coverage : public Observer {
 public:
@@ -37,14 +45,37 @@ public:
     std::uint64_t executed = 0;
     std::uint64_t jumped = 0; ///< Did not go on to the next word.
   };
-
-private:
   Counts countsAt(ProgramAddress place) const;
 
+private:
   const Processor &processor;
   const Program &program;
   /// By word of the address space, for the root and for each overlay that ran.
   std::vector<std::vector<Counts>> counts;
+};
+
+/// Coverage by source line, added up over programs that may share sources.
+class CoverageSum {
+public:
+  /// `described` is as for Coverage::writeLcov. Neither need outlive the call.
+  void add(const Coverage &coverage, const Program &described);
+  void writeLcov(llvm::raw_ostream &out) const;
+
+  struct Line {
+    std::uint64_t count = 0;
+    std::vector<Coverage::Counts> branches;
+  };
+  struct Function {
+    std::uint32_t line = 0;
+    std::uint64_t count = 0;
+  };
+  struct File {
+    std::map<std::uint32_t, Line> lines;
+    std::map<std::string, Function> functions;
+  };
+
+private:
+  std::map<std::string, File> files;
 };
 
 } // namespace fanfold

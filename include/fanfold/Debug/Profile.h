@@ -33,6 +33,8 @@ struct Profile {
 
   std::map<ProgramAddress, Routine> routines;
   Cost total;
+  /// Loops that wait for a key are counted here, and in none of the above.
+  Cost waiting;
   bool hasTime = false; ///< Whether the model's times are known.
 };
 

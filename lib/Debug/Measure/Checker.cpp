@@ -1,13 +1,16 @@
-// Looks for mistakes that the hardware lets pass. An instruction's accesses are
-// judged when it ends, since only then is it known which of them were pushes.
+// Looks for mistakes that the hardware lets pass. This file judges accesses to
+// memory, and FlowChecker judges registers and returns. An instruction's
+// accesses are judged when it ends, since only then is it known which of them
+// were pushes.
 //
 // Few instructions can be at fault, and only those are seen in detail: the ones
-// that read a word not wholly written, store over code, or push into the
-// program.
+// that read a word not wholly written, store where they should not, push into
+// the program or use an odd address.
 
-#include "Engine/CallStack.h"
+#include "FlowChecker.h"
 #include "fanfold/Debug/Measure.h"
-#include "fanfold/ISA/Instruction.h"
+#include "fanfold/ISA/ModelTraits.h"
+#include "fanfold/Object/AOut.h"
 #include "fanfold/Support/Octal.h"
 
 #include "llvm/ADT/DenseSet.h"
@@ -15,20 +18,27 @@
 namespace fanfold {
 namespace {
 
+/// A store into the RK11's control register starts a transfer.
+constexpr Word diskControl = 0177404;
+
 class Checker : public Observer {
 public:
   Checker(const Processor &processor, const Program &program,
-          Diagnostics &diags)
+          Diagnostics &diags, unsigned setRegisters)
       : Observer(Detail::Selected), processor(processor), program(program),
-        diags(diags), calls(processor, program) {
+        findings(program, diags),
+        calls(processor, program, findings, setRegisters) {
     setStackTop(processor.reg(stackPointer));
+    findGuarded();
   }
 
   void onSteps(llvm::ArrayRef<Step> steps, std::uint64_t time) override {
     calls.onSteps(steps, time);
+    if (steps.empty())
+      return;
+    lastPc = steps.back().pc;
     // Only the last of a batch can be a MOV to the SP.
-    if (!steps.empty() &&
-        instructionFor(Opcode::Mov).matches(steps.back().opcode) &&
+    if (instructionFor(Opcode::Mov).matches(steps.back().opcode) &&
         OperandCode::fromBits(steps.back().opcode).bits() == stackPointer)
       setStackTop(steps.back().spAfter);
   }
@@ -38,14 +48,22 @@ public:
                            unwrittenBytes.contains(physical | 1);
     return {.reads = isPartlyWritten ||
                      !processor.bus().memory().wasWritten(physical),
-            .writes = isPartlyWritten || mayBeCode(address)};
+            .writes = isPartlyWritten || guarded[address / 2]};
+  }
+
+  Selection selectRegister(Word address) const override {
+    return {.writes = address == diskControl};
   }
 
   Word stackFloor() const override {
     return overgrownStack == stackTop ? 0 : floor;
   }
 
-  void beforeInstruction(Word /*pc*/) override {
+  void beforeInstruction(Word pc) override {
+    running = pc;
+    if (pc % 2 != 0 && lastPc % 2 == 0 &&
+        !traitsOf(processor.model()).trapsOddAddress)
+      warn(oddAccessWarning, lastPc, "goes to " + describeOdd(pc));
     spBefore = processor.reg(stackPointer);
     accesses.clear();
   }
@@ -56,7 +74,11 @@ public:
   }
 
   void afterInstruction(Word pc, Word opcode) override {
+    running.reset();
     for (const MemoryAccess &access : accesses) {
+      if (!access.isByte && access.address % 2 != 0 && !program.isSystem(pc))
+        warn(oddAccessWarning, pc,
+             "uses a word at " + describeOdd(access.address));
       if (access.kind == MemoryAccess::Kind::Write)
         checkWrite(pc, access);
       else if (!discardsRead(opcode, access))
@@ -74,19 +96,36 @@ public:
     accesses.clear();
   }
 
+  void onDmaWrite(PhysicalAddress physical, Word value) override;
+
 private:
+  void findGuarded();
+  const ImageSection *readOnlySectionAt(Word address) const;
+  std::string describeOdd(Word address) const {
+    return "the odd address " + program.describe(address) + ", which the " +
+           modelName(processor.model()).str() + " takes for " +
+           octal(address - 1);
+  }
+  bool isLoadingProgram() const;
   bool discardsRead(Word opcode, const MemoryAccess &read) const;
   void checkRead(Word pc, const MemoryAccess &read);
   void checkWrite(Word pc, const MemoryAccess &write);
-  bool mayBeCode(Word address) const;
   bool belongsToStack(Word address) const;
   void setStackTop(Word top);
-  void warn(llvm::StringRef name, Word pc, const llvm::Twine &message);
+  void warn(llvm::StringRef name, Word pc, const llvm::Twine &message) {
+    findings.warn(name, findings.culpritAt(calls.frames, pc), message);
+  }
 
   const Processor &processor;
   const Program &program;
-  Diagnostics &diags;
-  CallStack calls;
+  Findings findings;
+  FlowChecker calls;
+  std::optional<Word> running; ///< The instruction being seen in detail.
+  Word lastPc = 0;
+  std::optional<Culprit> diskStarter;
+  std::vector<const ImageSection *> readOnlySections;
+  /// The words that are code, or read-only, in the root or in any overlay.
+  llvm::BitVector guarded{addressSpaceSize / 2};
   llvm::SmallVector<MemoryAccess, 8> accesses;
   Word spBefore = 0;
   Word stackTop = 0;
@@ -95,7 +134,6 @@ private:
   llvm::DenseMap<unsigned, Word> floors;
   /// Memory marks whole words; these bytes share a word with a written one.
   llvm::DenseSet<PhysicalAddress> unwrittenBytes;
-  std::set<std::tuple<llvm::StringRef, std::uint32_t, std::uint32_t>> warned;
   std::optional<Word> overgrownStack;
 };
 
@@ -158,15 +196,76 @@ void Checker::setStackTop(Word top) {
   floor = known->second;
 }
 
-/// What is in an overlay's region changes without being selected afresh.
-bool Checker::mayBeCode(Word address) const {
-  for (SegmentId id = rootSegment; id < program.image().segments.size(); ++id)
-    if (program.isCode({address, id}))
-      return true;
-  return false;
+void Checker::findGuarded() {
+  const auto guard = [this](std::uint32_t address, std::uint32_t size) {
+    guarded.set(address / 2,
+                std::min(address + size + 1, addressSpaceSize) / 2);
+  };
+  for (const LineEntry &entry : program.lines().entries)
+    if (entry.isCode)
+      guard(entry.address, entry.size);
+  for (const ImageSection &section : program.image().sections) {
+    // GNU's tools leave their text writable, and programs keep variables there.
+    if (!section.readOnly || section.isSystem || section.absolute ||
+        section.name == aout::textSection)
+      continue;
+    readOnlySections.push_back(&section);
+    guard(section.address, section.size);
+  }
+}
+
+const ImageSection *Checker::readOnlySectionAt(Word address) const {
+  for (const ImageSection *section : readOnlySections)
+    if (AddressRange{section->address, section->size}.contains(address) &&
+        program.isResident(program.overlayOrRoot(section->segment)))
+      return section;
+  return nullptr;
+}
+
+/// Whether the monitor is serving .CHAIN or .EXIT, which load another program.
+bool Checker::isLoadingProgram() const {
+  constexpr Word chain = 0104374;
+  constexpr Word exit = 0104350;
+  for (const Frame &frame : llvm::reverse(calls.frames))
+    if (!program.isSystem(frame.site))
+      return llvm::is_contained({chain, exit},
+                                program.loadedWord(frame.site).value_or(0));
+  return true;
+}
+
+void Checker::onDmaWrite(PhysicalAddress physical, Word value) {
+  const auto address = static_cast<Word>(physical);
+  if (processor.translate(address) != physical)
+    return;
+  unwrittenBytes.erase(physical);
+  unwrittenBytes.erase(physical + 1);
+  for (const Segment &segment : program.image().segments)
+    if (segment.isOverlay() && segment.extent.address == address && running)
+      calls.noteLoad(segment.region);
+  // An overlay's first word names it, so the rest of it is found as loaded.
+  if (!guarded[address / 2] || value == program.loadedWord(address) ||
+      findings.isProgramGone)
+    return;
+  const ImageSection *section = readOnlySectionAt(address);
+  // The monitor's requests are served at once, and a disk's come later.
+  const std::optional<Culprit> culprit =
+      running ? findings.culpritAt(calls.frames, *running) : diskStarter;
+  if (!culprit || (!section && !program.isCode(address)))
+    return;
+  findings.isProgramGone = running && isLoadingProgram();
+  if (program.isCode(address))
+    findings.warn(transferOverCodeWarning, *culprit,
+                  "has data read over the instruction at " +
+                      program.describeWithLine(address));
+  else
+    findings.warn(readOnlyStoreWarning, *culprit,
+                  "has data read into the read-only section " + section->name +
+                      ", at " + program.describeWithLine(address));
 }
 
 void Checker::checkWrite(Word pc, const MemoryAccess &write) {
+  if (write.address == diskControl)
+    diskStarter = findings.culpritAt(calls.frames, pc);
   unwrittenBytes.erase(write.physical);
   if (!write.isByte)
     unwrittenBytes.erase(write.physical ^ 1);
@@ -182,33 +281,28 @@ void Checker::checkWrite(Word pc, const MemoryAccess &write) {
     warn(stackIntoProgramWarning, pc,
          "grows the stack from " + octal(stackTop) + " into the program, at " +
              program.describeWithLine(write.address));
-  } else if (program.isCode(write.address) && write.wasWritten &&
-             !program.isSystem(pc)) {
+  } else if (!guarded[write.address / 2] || program.isSystem(pc) ||
+             (calls.frames.empty() && program.isSupplied(pc))) {
+    // Start-up code may relocate the program, and a monitor may load it.
+    return;
+  } else if (const ImageSection *section = readOnlySectionAt(write.address)) {
+    warn(readOnlyStoreWarning, pc,
+         "stores into the read-only section " + section->name + ", at " +
+             program.describeWithLine(write.address));
+  } else if (program.isCode(write.address) && write.wasWritten) {
     warn(storeOverCodeWarning, pc,
          "stores over the instruction at " +
              program.describeWithLine(write.address));
   }
 }
 
-void Checker::warn(llvm::StringRef name, Word pc, const llvm::Twine &message) {
-  SourceLine source = program.userLine(userSite(calls.frames, pc, program));
-  if (!warned
-           .emplace(name, source.file,
-                    source ? source.line : ~std::uint32_t{pc})
-           .second)
-    return;
-  diags.warning(name, program.locate(pc),
-                "the instruction at " + program.describe(pc) + " " + message);
-  program.noteMacros(pc, diags);
-  noteUserCall(calls.frames, pc, program, diags);
-}
-
 } // namespace
 
 std::unique_ptr<Observer> makeChecker(const Processor &processor,
                                       const Program &program,
-                                      Diagnostics &diags) {
-  return std::make_unique<Checker>(processor, program, diags);
+                                      Diagnostics &diags,
+                                      unsigned setRegisters) {
+  return std::make_unique<Checker>(processor, program, diags, setRegisters);
 }
 
 } // namespace fanfold

@@ -12,24 +12,15 @@
 namespace fanfold {
 namespace {
 
-struct LineRecord {
-  std::map<std::uint32_t, std::uint64_t> byExpansion;
-  std::vector<Coverage::Counts> branches;
-};
-
-struct FileRecord {
-  std::map<std::uint32_t, LineRecord> lines;
-  /// The line and the count, by name.
-  std::map<std::string, std::pair<std::uint32_t, std::uint64_t>> functions;
-};
+using FileRecord = CoverageSum::File;
 
 void writeFunctions(const FileRecord &file, llvm::raw_ostream &out) {
   std::size_t hit = 0;
   for (const auto &[name, function] : file.functions)
-    out << "FN:" << function.first << ',' << name << '\n';
+    out << "FN:" << function.line << ',' << name << '\n';
   for (const auto &[name, function] : file.functions) {
-    out << "FNDA:" << function.second << ',' << name << '\n';
-    hit += function.second != 0;
+    out << "FNDA:" << function.count << ',' << name << '\n';
+    hit += function.count != 0;
   }
   out << "FNF:" << file.functions.size() << "\nFNH:" << hit << '\n';
 }
@@ -52,11 +43,8 @@ void writeBranches(const FileRecord &file, llvm::raw_ostream &out) {
 void writeLines(const FileRecord &file, llvm::raw_ostream &out) {
   std::size_t hit = 0;
   for (const auto &[number, line] : file.lines) {
-    std::uint64_t sum = 0;
-    for (auto [expansion, count] : line.byExpansion)
-      sum += count;
-    out << "DA:" << number << ',' << sum << '\n';
-    hit += sum != 0;
+    out << "DA:" << number << ',' << line.count << '\n';
+    hit += line.count != 0;
   }
   out << "LF:" << file.lines.size() << "\nLH:" << hit << '\n';
 }
@@ -110,6 +98,12 @@ Coverage::Counts Coverage::countsAt(ProgramAddress place) const {
 
 void Coverage::writeLcov(const Program &described,
                          llvm::raw_ostream &out) const {
+  CoverageSum sum;
+  sum.add(*this, described);
+  sum.writeLcov(out);
+}
+
+void CoverageSum::add(const Coverage &coverage, const Program &described) {
   const LineTable &table = described.lines();
   // genhtml gives up on a source that it cannot read, and cannot find the
   // run-time library's. If none can be read, the program has been moved away
@@ -124,34 +118,49 @@ void Coverage::writeLcov(const Program &described,
     return source && !described.isLibrary(source) &&
            (!hasSources || isReadable(source.file));
   };
-  std::map<llvm::StringRef, FileRecord> files;
+  auto lineOf = [&](SourceLine source) -> Line & {
+    return files[table.files[source.file]].lines[source.line];
+  };
+  // These hold what this program alone has added to a line.
+  std::map<std::pair<const Line *, std::uint32_t>, std::uint64_t> byExpansion;
+  std::map<const Line *, std::size_t> branchesSeen;
   for (const LineEntry &entry : table.entries) {
     SourceLine user = table.outermost(entry.source);
     if (!entry.isCode || !isShown(user) || described.isSystem(entry.address))
       continue;
-    Counts here = countsAt(described.placeOf(entry));
+    Coverage::Counts here = coverage.countsAt(described.placeOf(entry));
     std::vector<SourceLine> sources = {entry.source};
     for (const MacroExpansion *expansion : table.macroChain(entry.source))
       sources.push_back(expansion->call);
     for (SourceLine source : llvm::make_filter_range(sources, isShown)) {
-      LineRecord &line = files[table.files[source.file]].lines[source.line];
-      std::uint64_t &count = line.byExpansion[source.expansion];
-      count = std::max(count, here.executed);
+      Line &line = lineOf(source);
+      std::uint64_t &most = byExpansion[{&line, source.expansion}];
+      line.count += std::max(most, here.executed) - most;
+      most = std::max(most, here.executed);
     }
-    if (isConditionalBranch(
+    if (!isConditionalBranch(
             described.loadedWord(described.placeOf(entry)).value_or(0)))
-      files[table.files[user.file]].lines[user.line].branches.push_back(here);
+      continue;
+    Line &line = lineOf(user);
+    const std::size_t index = branchesSeen[&line]++;
+    line.branches.resize(std::max(line.branches.size(), index + 1));
+    line.branches[index].executed += here.executed;
+    line.branches[index].jumped += here.jumped;
   }
   for (const ImageSymbol &symbol : described.image().symbols) {
     ProgramAddress place{symbol.value, described.overlayOrRoot(symbol.segment)};
     SourceLine user = described.userLine(place);
-    if (symbol.global && symbol.isLabel && isShown(user) &&
-        described.isCode(place))
-      files[table.files[user.file]].functions[symbol.name] = {
-          user.line, countsAt(place).executed};
+    if (!symbol.global || !symbol.isLabel || !isShown(user) ||
+        !described.isCode(place))
+      continue;
+    Function &function = files[table.files[user.file]].functions[symbol.name];
+    function = {user.line, function.count + coverage.countsAt(place).executed};
   }
+}
+
+void CoverageSum::writeLcov(llvm::raw_ostream &out) const {
   for (const auto &[path, file] : files) {
-    out << "TN:\nSF:" << path.split('\n').first << '\n';
+    out << "TN:\nSF:" << path.substr(0, path.find('\n')) << '\n';
     writeFunctions(file, out);
     writeBranches(file, out);
     writeLines(file, out);

@@ -8,7 +8,8 @@
 #include "fanfold/Debug/Profile.h"
 
 #include "Engine/CallStack.h"
-#include "fanfold/ISA/Instruction.h"
+#include "KeyWait.h"
+#include "fanfold/ISA/Flow.h"
 #include "fanfold/ISA/Timing.h"
 
 #include "llvm/ADT/DenseMap.h"
@@ -18,25 +19,20 @@ namespace {
 
 using Cost = Profile::Cost;
 
-/// Where a JSR with a relative or absolute operand goes.
+/// Where the call at `site` goes, if the instruction alone says so.
 std::optional<Word> fixedCallee(const Program &program, ProgramAddress site) {
-  Word opcode = program.loadedWord(site).value_or(0);
-  Word next = site.address + 2;
-  std::optional<Word> operand = program.loadedWord({next, site.segment});
-  if (!isJsr(opcode) || !operand)
-    return std::nullopt;
-  if ((opcode & 077) == relativeOperand)
-    return *operand + next + 2;
-  return (opcode & 077) == absoluteOperand ? operand : std::nullopt;
+  const FetchedInstruction instruction = fetchInstruction(
+      [&](Word at) { return program.loadedWord({at, site.segment}); },
+      site.address);
+  return instruction.flow == FlowKind::Call ? instruction.target()
+                                            : std::nullopt;
 }
 
+/// MOV (SP)+,PC counts, as the call stack does not take it for a return.
 bool isJump(const Step &step) {
-  constexpr Word toPc = programCounter;
-  std::optional<Opcode> opcode = decodeOpcode(step.opcode);
-  if (opcode == Opcode::Mov || opcode == Opcode::Add)
-    return (step.opcode & 077) == toPc;
-  return opcode == Opcode::Jmp || opcode == Opcode::Br ||
-         (isConditionalBranch(step.opcode) &&
+  const FlowKind flow = flowOf(step.opcode);
+  return flow == FlowKind::Jump || flow == FlowKind::Return ||
+         (flow == FlowKind::Branch &&
           step.nextPc != static_cast<Word>(step.pc + 2));
 }
 
@@ -46,6 +42,8 @@ public:
 
   void onSteps(llvm::ArrayRef<Step> steps, std::uint64_t time) override;
   const Profile &finish();
+
+  KeyWait keyWait;
 
 private:
   struct Routine {
@@ -73,6 +71,7 @@ private:
   };
 
   void findEntries();
+  void count(llvm::ArrayRef<Step> steps, std::uint64_t time);
   Routine &routineAt(ProgramAddress entry);
   Slot lookUp(Word pc);
   void changeRoutine(const Step &step, std::uint64_t time);
@@ -87,6 +86,7 @@ private:
   static constexpr std::size_t words = addressSpaceSize / 2;
 
   Profile profile;
+  bool isWaiting = false; ///< The last step was part of a wait for a key.
   std::map<ProgramAddress, Routine> routines;
   std::vector<Activation> activations;
   std::set<ProgramAddress> entries;
@@ -136,6 +136,22 @@ Counter::Slot Counter::lookUp(Word pc) {
 }
 
 void Counter::onSteps(llvm::ArrayRef<Step> steps, std::uint64_t time) {
+  for (; !steps.empty() && keyWait.wantsSteps();
+       steps = steps.drop_front(), ++time) {
+    const Step &step = steps.front();
+    isWaiting = keyWait.takes(step.pc);
+    if (!isWaiting) {
+      count(step, time);
+      continue;
+    }
+    profile.waiting += {1, step.nanoseconds};
+    if (callsOrReturns(step.opcode) || mayBeEntry[step.nextPc / 2])
+      changeRoutine(step, time);
+  }
+  count(steps, time);
+}
+
+void Counter::count(llvm::ArrayRef<Step> steps, std::uint64_t time) {
   const Routine *routine = activations.back().routine;
   Cost total = profile.total;
   for (const Step &step : steps) {
@@ -194,8 +210,10 @@ void Counter::activate(ProgramAddress site, ProgramAddress target,
   CallSlot &slot = callSlots[site.address / 2];
   if (slot.caller != &caller || slot.callee->entry != target)
     slot = {&caller, &routineAt(target), &caller.counts.calls[{site, target}]};
-  ++slot.calls->count;
-  ++slot.callee->counts.entries;
+  const bool isCounted =
+      !isWaiting || (!isByJump && frames.back().isInterrupt());
+  slot.calls->count += isCounted;
+  slot.callee->counts.entries += isCounted;
   ++slot.callee->activations;
   activations.push_back({slot.callee, slot.calls, profile.total, isByJump});
 }
@@ -226,7 +244,17 @@ const Profile &Counter::finish() {
 class CountingProfiler : public Profiler {
 public:
   CountingProfiler(const Processor &processor, const Program &program)
-      : counter(processor, program) {}
+      : processor(processor), counter(processor, program) {}
+
+  Selection selectRegister(Word address) const override {
+    return {.reads = address == KeyWait::keyboardStatus};
+  }
+  void onAccess(const MemoryAccess &access) override {
+    constexpr Word done = 0200;
+    if (access.address == KeyWait::keyboardStatus &&
+        access.kind == MemoryAccess::Kind::Read && !(access.value & done))
+      counter.keyWait.noteVainLook(processor);
+  }
 
   void onSteps(llvm::ArrayRef<Step> steps, std::uint64_t time) override {
     counter.onSteps(steps, time);
@@ -237,6 +265,7 @@ public:
   const Profile &finish() override { return counter.finish(); }
 
 private:
+  const Processor &processor;
   Counter counter;
 };
 

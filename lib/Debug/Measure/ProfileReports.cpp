@@ -27,8 +27,9 @@ public:
 
   void write() {
     out << "# callgrind format\nversion: 1\ncreator: ff-sim\ncmd: "
-        << oneLine(program.name())
-        << "\npositions: instr line\nevents: Instructions"
+        << oneLine(program.name()) << "\ndesc: Waiting for a key, left out: "
+        << profile.waiting.instructions
+        << " instructions\npositions: instr line\nevents: Instructions"
         << (profile.hasTime ? " Nanoseconds" : "") << "\nsummary:";
     writeCost(profile.total);
     for (const auto &[entry, routine] : profile.routines)
@@ -110,7 +111,7 @@ private:
     out << "  instructions       %" << (profile.hasTime ? "  microseconds" : "")
         << rest << '\n';
   }
-  void printCost(Cost cost);
+  void printCost(Cost cost, bool isInTotal = true);
   std::string lineOf(ProgramAddress place) const;
 
   const Profile &profile;
@@ -118,13 +119,16 @@ private:
   llvm::raw_ostream &out;
 };
 
-void TablePrinter::printCost(Cost cost) {
+void TablePrinter::printCost(Cost cost, bool isInTotal) {
   constexpr double nanosecondsInMicrosecond = 1000;
   auto all = std::max<std::uint64_t>(profile.total.instructions, 1);
   out << llvm::format_decimal(static_cast<std::int64_t>(cost.instructions),
-                              width)
-      << llvm::format("%8.1f", 100 * static_cast<double>(cost.instructions) /
-                                   static_cast<double>(all));
+                              width);
+  if (isInTotal)
+    out << llvm::format("%8.1f", 100 * static_cast<double>(cost.instructions) /
+                                     static_cast<double>(all));
+  else
+    out.indent(8);
   if (profile.hasTime)
     out << llvm::format("%14.1f", static_cast<double>(cost.nanoseconds) /
                                       nanosecondsInMicrosecond);
@@ -159,6 +163,10 @@ void TablePrinter::printRoutines() {
   }
   printCost(profile.total);
   out << "  in all\n";
+  if (profile.waiting.instructions != 0) {
+    printCost(profile.waiting, false);
+    out << "  waiting for a key, apart from the above\n";
+  }
 }
 
 /// Where there are no lines, each instruction stands for one.
