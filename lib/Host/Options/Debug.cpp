@@ -26,7 +26,10 @@ void addDebugOptions(CommandLine &options, RunSettings &settings) {
   options.text("coverage", outputValue(), settings.coverage,
                "write line and branch coverage in lcov format");
   options.warnings({unwrittenReadWarning, stackIntoProgramWarning,
-                    storeOverCodeWarning, strayHaltWarning});
+                    storeOverCodeWarning, readOnlyStoreWarning,
+                    transferOverCodeWarning, oddAccessWarning,
+                    unsetRegisterWarning, clobberedRegisterWarning,
+                    replacedOverlayWarning, strayHaltWarning});
 }
 
 } // namespace fanfold

@@ -101,7 +101,7 @@ TEST(Disassembler, PrintsBranchesCodesAndData) {
 TEST(Model, NamesTheModelsWithAFeature) {
   EXPECT_EQ(modelsWith(Feature::Eis),
             "the 11/03, 11/23, 11/34, 11/40, 11/45, 11/70, 11/73 and 1801vm2");
-  EXPECT_EQ(modelsWith(Feature::Fis), "the 11/03 and 11/40");
+  EXPECT_EQ(modelsWith(Feature::Fis), "the 11/03, 11/40 and 1801vm2");
   EXPECT_EQ(modelsWith(Feature::Cis), "later models");
 }
 
