@@ -6,6 +6,7 @@
 #include "fanfold/Object/MacroLibrary.h"
 #include "fanfold/Object/ObjectFile.h"
 #include "fanfold/Object/ObjectLibrary.h"
+#include "fanfold/Volume/Volume.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
@@ -53,23 +54,29 @@ bool readsLikeSource(StringRef text) {
          firstWord(text.take_back(sampleSize), true) == ".END";
 }
 
-/// A program in the form of text, such as a script, is no more than a report.
-bool isProgram(const InputFile &file) {
-  return isBinary(file.text) && isKnownProduct(identifyFile(file).kind);
-}
-
 } // namespace
 
 bool isLibrary(const InputFile &file) {
   return isObjectLibrary(file.bytes()) || isMacroLibrary(file.bytes());
 }
 
-std::optional<StringRef> findLoss(const InputFile &earlier, OutputKind output) {
+std::optional<std::string> findLoss(const InputFile &earlier,
+                                    OutputKind output) {
   auto unless = [&](OutputKind same, StringRef description) {
-    return output == same ? std::nullopt : std::optional(description);
+    return output == same ? std::nullopt : std::optional(description.str());
   };
   if (earlier.text.empty())
     return std::nullopt;
+  FileKind kind = identifyFile(earlier).kind;
+  if ((isDisk(kind) && kind != FileKind::BootDisk && !isEmptyVolume(earlier)) ||
+      kind == FileKind::MagneticTape || kind == FileKind::Compressed)
+    return describeKind(kind).str() +
+           (kind == FileKind::Rt11Volume || kind == FileKind::XxdpVolume
+                ? " that has files"
+                : "");
+  if (output == OutputKind::Volume && !isDisk(kind) &&
+      kind != FileKind::BlankTape)
+    return describeKind(kind).str();
   if (isLibrary(earlier))
     return unless(OutputKind::Library, "a library");
   std::optional<ObjectFormat> object = identifyObject(earlier.bytes());
@@ -77,7 +84,9 @@ std::optional<StringRef> findLoss(const InputFile &earlier, OutputKind output) {
     return unless(OutputKind::Object, "an object file");
   if (object || hasSourceName(earlier.name) || readsLikeSource(earlier.text))
     return unless(OutputKind::Source, "a source file");
-  if (output != OutputKind::Program && isProgram(earlier))
+  // A program in the form of text, such as a script, is no more than a report.
+  if (output != OutputKind::Program && output != OutputKind::Volume &&
+      isKnownProduct(kind) && isBinary(earlier.text))
     return "a program, tape or disk";
   return std::nullopt;
 }

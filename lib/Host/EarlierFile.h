@@ -12,7 +12,7 @@ bool isLibrary(const InputFile &file);
 
 /// What `earlier` is ("a source file"), if an output of this kind must not
 /// replace it.
-std::optional<llvm::StringRef> findLoss(const InputFile &earlier,
-                                        OutputKind output);
+std::optional<std::string> findLoss(const InputFile &earlier,
+                                    OutputKind output);
 
 } // namespace fanfold

@@ -6,6 +6,7 @@
 #include "EarlierFile.h"
 #include "InputFileSystem.h"
 #include "OutputFiles.h"
+#include "fanfold/Host/CommandLine.h"
 
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
@@ -129,11 +130,29 @@ HostFiles::whyNotReplace(const Destination &destination,
     return std::nullopt;
   if (!tryLock(**file, LOCK_SH | LOCK_NB))
     return lockedMessage.str();
-  if (Buffer earlier = (*file)->read())
-    if (std::optional<llvm::StringRef> loss = findLoss(viewOf(**earlier), kind))
-      return "this output would replace " + loss->str() +
-             "; give it another name, or delete that file first";
-  return std::nullopt;
+  if (isForced || kind == OutputKind::Copy)
+    return std::nullopt;
+  Buffer earlier = (*file)->read();
+  std::optional<std::string> loss =
+      earlier ? findLoss(viewOf(**earlier), kind)
+      : kind == OutputKind::Report
+          ? std::nullopt // A trace can be past the limit for an input.
+          : std::optional<std::string>("a file that is too large to look at");
+  if (!loss)
+    return std::nullopt;
+  return "this output would replace " + *loss + "; give it another name, or " +
+         (kind == OutputKind::Program || kind == OutputKind::Volume
+              ? "add --force"
+              : "delete that file first");
+}
+
+/// An input is left to `create`, which has a better reason to refuse it.
+std::optional<InputFile> HostFiles::readEarlier(llvm::StringRef path) {
+  llvm::ErrorOr<Destination> destination = findDestination(path);
+  if (!destination || destination->kind != Destination::Kind::Regular ||
+      state->inputs.names.contains(destination->status.getUniqueID()))
+    return std::nullopt;
+  return keep(llvm::MemoryBuffer::getFile(path), path, {});
 }
 
 std::unique_ptr<OutputFile> HostFiles::create(llvm::StringRef path,
@@ -156,6 +175,10 @@ std::unique_ptr<OutputFile> HostFiles::create(llvm::StringRef path,
   }
   return isReplaced ? openReplacement(path, *destination, diags)
                     : openInPlace(path, *destination, diags);
+}
+
+void addForceOption(CommandLine &options, Files &files, llvm::StringRef help) {
+  options.flag("force", files.isForced, help);
 }
 
 } // namespace fanfold

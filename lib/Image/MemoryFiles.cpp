@@ -3,10 +3,9 @@
 // blocks that hold text, which may overwrite that.
 #include "fanfold/Image/MemoryFiles.h"
 
-#include "SavOverlays.h"
+#include "RelLayout.h"
 #include "fanfold/Image/SavLayout.h"
 #include "fanfold/Support/Octal.h"
-#include "fanfold/Support/Radix50.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/Endian.h"
@@ -18,12 +17,6 @@ namespace {
 using namespace sav;
 using llvm::support::endian::read16le;
 using llvm::support::endian::write16le;
-
-constexpr Word rootSizeWord = 052;
-constexpr Word stackSizeWord = 054;
-constexpr Word regionsSizeWord = 056;
-constexpr Word relMarkWord = 060;
-constexpr Word relocationBlockWord = 062;
 
 void writeBitmap(const Image &image, Bytes &file) {
   Bytes bitmap(llvm::divideCeil(file.size() / diskBlockSize, 8));
@@ -57,8 +50,6 @@ std::uint32_t endOfRoot(const Image &image) {
                              : highLimit(image) + 2;
 }
 
-Word relMark() { return *packRadix50("REL"); }
-
 /// Of the root, or of all memory if there are no overlays.
 std::uint32_t blocksOfMemory(const Image &image) {
   std::uint32_t end =
@@ -73,6 +64,17 @@ std::uint32_t blocksOfImage(const Image &image) {
   return last.isOverlay()
              ? last.storedAt + llvm::divideCeil(last.extent.size, diskBlockSize)
              : blocksOfMemory(image);
+}
+
+void appendOverlays(const Image &image, Bytes &file) {
+  write16le(&file[jobStatusWord], read16le(&file[jobStatusWord]) | isOverlaid);
+  for (const Segment &segment : llvm::drop_begin(image.segments)) {
+    std::size_t start = std::size_t{segment.storedAt} * diskBlockSize;
+    file.resize(start + llvm::alignTo(segment.extent.size, diskBlockSize));
+    for (const ByteRange &range : segment.ranges)
+      llvm::copy(range.bytes, file.begin() + start +
+                                  (range.address - segment.extent.address));
+  }
 }
 
 /// `header` has the words of block 0 that only some images have.
@@ -102,22 +104,16 @@ Bytes writeSav(const Image &image, bool keepTextUnderBitmap) {
   return writeMemory(image, keepTextUnderBitmap, {});
 }
 
-/// An entry is a word's offset in its segment, in words, and its value. The
-/// entries of another segment than the last begin with -1, that segment's block
-/// and its size in words.
 Bytes writeRel(const Image &image, bool keepTextUnderBitmap) {
-  constexpr Word base = 01000;
+  using namespace rel;
   constexpr Word stackSize = 0200;
-  constexpr Word subtract = 0100000;
-  constexpr Word nextSegment = 0177777;
-  constexpr Word endOfList = 0177776;
   Word rootEnd = endOfRoot(image);
   Bytes file = writeMemory(image, keepTextUnderBitmap,
                            {{rootSizeWord, rootEnd - base},
                             {stackSizeWord, stackSize},
                             {regionsSizeWord, highLimit(image) + 2 - rootEnd},
-                            {relMarkWord, relMark()},
-                            {relocationBlockWord, blocksOfImage(image)}});
+                            {markWord, mark},
+                            {listBlockWord, blocksOfImage(image)}});
   ByteWriter out(file);
   SegmentId current = rootSegment;
   for (const Relocation &word : *image.relocations) {
@@ -135,47 +131,6 @@ Bytes writeRel(const Image &image, bool keepTextUnderBitmap) {
   out.word(endOfList);
   file.resize(llvm::alignTo(file.size(), diskBlockSize));
   return file;
-}
-
-bool isRel(ByteView file) {
-  return file.size() >= diskBlockSize &&
-         read16le(&file[relMarkWord]) == relMark() &&
-         read16le(&file[relocationBlockWord]) != 0;
-}
-
-std::optional<Image> readSav(const InputFile &file, Diagnostics &diags) {
-  ByteView data = file.bytes().take_front(addressSpaceSize);
-  if (data.size() < diskBlockSize) {
-    diags.error(inFile(file.name),
-                "a SAV image has at least 512 bytes, but this has " +
-                    llvm::Twine(data.size()));
-    return std::nullopt;
-  }
-  Image image;
-  image.transfer = read16le(&data[transferWord]);
-  image.stack = read16le(&data[stackWord]);
-  if (!readOverlays(file, image, diags))
-    return std::nullopt;
-  if (image.hasOverlays())
-    data = data.take_front(endOfRoot(image));
-  else if (isRel(data))
-    data =
-        data.take_front(read16le(&data[relocationBlockWord]) * diskBlockSize);
-  // Text can stand in place of the high limit and of the bitmap, so they are
-  // trusted only to leave out zeros.
-  ByteView bitmap = data.slice(bitmapStart, bitmapEnd - bitmapStart);
-  std::size_t free = read16le(&data[highLimitWord]) + 2U;
-  if (free <= data.size() && isBlank(data.drop_front(free)))
-    data = data.take_front(free);
-  for (std::size_t block = 0; block * diskBlockSize < data.size(); ++block) {
-    ByteView bytes =
-        data.drop_front(block * diskBlockSize).take_front(diskBlockSize);
-    if ((bitmap[block / 8] & bitOfBlock(block)) != 0 || !isBlank(bytes))
-      image.ranges.push_back(
-          {static_cast<Word>(block * diskBlockSize), bytes.vec()});
-  }
-  image.ranges = image.mergedRanges();
-  return image;
 }
 
 Bytes writeRaw(const Image &image) {

@@ -1,8 +1,11 @@
 // Only the table that the overlay handler reads says where the overlays are:
 // three words for each, which are its address, its block and its size in words.
-// Word 64 points to it, in all but the images of early LINKs.
+// Word 64 points to it, in all but the images of early LINKs. The entries of
+// virtual overlays come last, from where word 66 points, and give the address
+// of a window's description in place of their own.
 #include "SavOverlays.h"
 #include "fanfold/Image/SavLayout.h"
+#include "fanfold/Support/ByteStream.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/Endian.h"
@@ -12,9 +15,8 @@ namespace fanfold {
 namespace {
 
 using llvm::support::endian::read16le;
-using llvm::support::endian::write16le;
+using namespace sav;
 
-constexpr Word isOverlaid = 01000;
 constexpr std::size_t entrySize = 6;
 
 std::uint32_t blocksFor(std::uint32_t bytes) {
@@ -67,39 +69,39 @@ std::vector<Segment> findTable(ByteView file) {
   return {};
 }
 
-} // namespace
-
-void appendOverlays(const Image &image, Bytes &file) {
-  write16le(&file[sav::jobStatusWord],
-            read16le(&file[sav::jobStatusWord]) | isOverlaid);
-  for (const Segment &segment : llvm::drop_begin(image.segments)) {
-    std::size_t start = std::size_t{segment.storedAt} * diskBlockSize;
-    file.resize(start + llvm::alignTo(segment.extent.size, diskBlockSize));
-    for (const ByteRange &range : segment.ranges)
-      llvm::copy(range.bytes, file.begin() + start +
-                                  (range.address - segment.extent.address));
-  }
+bool hasOverlaidBit(ByteView file) {
+  return (wordAt(file, jobStatusWord) & isOverlaid) != 0;
 }
 
-bool readOverlays(const InputFile &file, Image &image, Diagnostics &diags) {
-  ByteView data = file.bytes();
-  if ((read16le(&data[sav::jobStatusWord]) & isOverlaid) == 0)
-    return true;
-  for (Segment &segment : findTable(data)) {
-    std::size_t start = std::size_t{segment.storedAt} * diskBlockSize;
-    if (start + segment.extent.size > data.size()) {
-      diags.error(inFile(file.name),
-                  "the file is cut short: overlay segment " +
-                      llvm::Twine(image.segments.size()) + " ends at byte " +
-                      llvm::Twine(start + segment.extent.size) +
-                      ", but there are only " + llvm::Twine(data.size()));
-      return false;
-    }
-    segment.ranges = {
-        {segment.extent.address, data.slice(start, segment.extent.size).vec()}};
-    image.segments.push_back(std::move(segment));
+} // namespace
+
+std::vector<Segment> listOverlays(ByteView file) {
+  if (!hasOverlaidBit(file))
+    return {};
+  if (listVirtualOverlays(file).empty())
+    return findTable(file);
+  return readTable(file.take_front(wordAt(file, virtualTableWord)),
+                   wordAt(file, overlayTableWord));
+}
+
+std::vector<Segment> listVirtualOverlays(ByteView file) {
+  constexpr Word virtualMark = 0105372; // "VIR" in Radix-50.
+  std::vector<Segment> segments;
+  std::size_t at = wordAt(file, virtualTableWord);
+  if (!hasOverlaidBit(file) || wordAt(file, 0) != virtualMark || at == 0)
+    return segments;
+  for (; at < addressSpaceSize; at += entrySize) {
+    Segment segment{Segment::Storage::Overlay,
+                    {0, wordAt(file, at + 4) * 2U},
+                    wordAt(file, at + 2)};
+    if (segment.storedAt == 0 || segment.extent.size == 0 ||
+        (!segments.empty() &&
+         segment.storedAt !=
+             segments.back().storedAt + blocksFor(segments.back().extent.size)))
+      break;
+    segments.push_back(segment);
   }
-  return true;
+  return segments;
 }
 
 } // namespace fanfold

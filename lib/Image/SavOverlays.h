@@ -2,17 +2,15 @@
 #pragma once
 
 #include "fanfold/Image/Image.h"
-#include "fanfold/Support/Files.h"
 
 namespace fanfold {
 
-constexpr Word overlayTableWord = 064;
+/// The segments that the file's overlay table lists for low memory, without
+/// their text. The file may be too short to hold them.
+std::vector<Segment> listOverlays(ByteView file);
 
-/// `file` holds the root. Its block 0 is marked as that of an overlaid program.
-void appendOverlays(const Image &image, Bytes &file);
-
-/// Gives the image the segments that the file's overlay table lists, if it has
-/// one. Returns false after reporting that the file lacks some of them.
-bool readOverlays(const InputFile &file, Image &image, Diagnostics &diags);
+/// The same for those that LINK's /V puts in extended memory. Their addresses
+/// are left at 0, since only the monitor settles them.
+std::vector<Segment> listVirtualOverlays(ByteView file);
 
 } // namespace fanfold

@@ -64,6 +64,22 @@ bool Files::write(llvm::StringRef path,
   return output->commit();
 }
 
+bool Files::writeCopies(llvm::ArrayRef<Copy> copies) {
+  unsigned earlierErrors = diags.errorCount();
+  for (const auto &[path, data] : copies) {
+    std::optional<InputFile> earlier =
+        isForced ? std::nullopt : readEarlier(path);
+    if (!earlier || earlier->text.empty() || earlier->bytes() == ByteView(data))
+      continue;
+    diags.error(inFile(path), "this would replace a file that differs; give "
+                              "another name with -o, or add --force");
+  }
+  return diags.errorCount() == earlierErrors &&
+         llvm::all_of(copies, [&](const Copy &copy) {
+           return write(copy.path, copy.data, OutputKind::Copy);
+         });
+}
+
 std::unique_ptr<Folder> Files::openFolder(llvm::StringRef path) {
   diags.error(inFile(path), "there are no folders here for a program to use");
   return nullptr;

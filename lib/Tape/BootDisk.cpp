@@ -91,4 +91,16 @@ std::optional<Bytes> makeBootDisk(const Image &bootBlock,
   return disk;
 }
 
+bool isBootDisk(ByteView image) {
+  ByteReader in(image);
+  in.skip(sectorSize);
+  Word version = in.word();
+  Word programs = in.word();
+  llvm::StringRef heading = llvm::toStringRef(in.bytes(entrySize - 4));
+  return image.size() == diskSize && version == directoryVersion &&
+         programs != 0 && programs <= maxDiskPrograms &&
+         llvm::all_of(heading.rtrim('\0'), llvm::isPrint) &&
+         in.word() == diskAddress(firstProgramSector);
+}
+
 } // namespace fanfold

@@ -173,7 +173,8 @@ Bytes punchStrip(const Image &loader, const Tape &program,
       {static_cast<Word>(page + loaderSwitchesOffset), {nopInstruction, 0}});
   // The bootstrap would take a title for data, but the loader passes over it.
   Bytes frames = punchBootstrap(unhalting, {layout.leader, 0, layout.title});
-  ByteWriter(frames).bytes(punchLda(program, {0, layout.trailer, ""}));
+  ByteWriter(frames).bytes(
+      punchLda(program, {0, layout.trailer, "", layout.afterBlocks}));
   return frames;
 }
 

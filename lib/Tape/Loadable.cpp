@@ -1,6 +1,8 @@
-// The names of the formats that a program is read from.
+// The names of the formats that a program is read from, and its parts.
 
 #include "fanfold/Tape/Loadable.h"
+
+#include "llvm/ADT/STLExtras.h"
 
 namespace fanfold {
 
@@ -26,10 +28,24 @@ llvm::StringRef describeFormat(LoadableFormat format) {
     return "BK-0010 file";
   case LoadableFormat::Raw:
     return "raw bytes";
+  case LoadableFormat::IntelHex:
+    return "Intel HEX";
+  case LoadableFormat::M9312Raw:
+  case LoadableFormat::M9312Hex:
+    return "M9312 PROM";
   case LoadableFormat::Program:
     break;
   }
   return "program file";
+}
+
+std::vector<Image> Loadable::parts() const {
+  std::vector<Tape> tapes = splitAtEndBlocks(tape);
+  if (tapes.size() <= 1)
+    return {image};
+  std::vector<Image> images;
+  llvm::transform(tapes, std::back_inserter(images), toImage);
+  return images;
 }
 
 } // namespace fanfold

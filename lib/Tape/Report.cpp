@@ -2,6 +2,8 @@
 
 #include "fanfold/Tape/Report.h"
 
+#include "fanfold/Image/M9312.h"
+#include "fanfold/Support/ByteStream.h"
 #include "fanfold/Support/Octal.h"
 
 #include "llvm/ADT/BitVector.h"
@@ -51,6 +53,26 @@ void printRanges(const Image &image, llvm::raw_ostream &out) {
       out << "  overlay   " << segment.extent.describe() << " ("
           << plural(segment.extent.size, "byte") << "), segment " << number
           << " in region " << segment.region << '\n';
+}
+
+bool hasWrongCheckWord(const Loadable &loadable) {
+  if (!loadable.isM9312Dump())
+    return false;
+  ByteView words = loadable.image.ranges.front().bytes;
+  return fanfold::wordAt(words, words.size() - 2) != m9312CheckWord(words);
+}
+
+void printOtherContents(const Loadable &loadable, llvm::raw_ostream &out) {
+  const Image &image = loadable.image;
+  if (image.relocations)
+    out << "  relocates " << plural(image.relocations->size(), "word") << '\n';
+  if (!loadable.rest.empty())
+    out << "  also has  " << plural(loadable.rest.size(), "byte")
+        << " from block "
+        << (loadable.file.size() - loadable.rest.size()) / diskBlockSize
+        << (loadable.hasVirtualOverlays
+                ? " on: virtual overlays, which need extended memory\n"
+                : " on, which are not loaded with the program\n");
 }
 
 void printTransfers(const Tape &tape, llvm::raw_ostream &out) {
@@ -140,12 +162,17 @@ std::string describeDuration(double seconds) {
 void printSummary(const Loadable &loadable, llvm::raw_ostream &out) {
   TapeScan scan = scanOf(loadable);
   out << loadable.name << ": " << describeFormat(loadable.format);
-  bool canBeTape = !loadable.image.hasOverlays();
+  bool canBeTape = !loadable.image.hasOverlays() && loadable.rest.empty() &&
+                   !loadable.isM9312Dump();
   if (loadable.usesAbsoluteLoader() && canBeTape)
     out << (loadable.scan ? ", " : "; as a tape, ")
         << plural(scan.blocks.size(), "block");
-  out << (scan.isDamaged() ? ", DAMAGED\n" : ", sound\n");
+  if (scan.isDamaged() || hasWrongCheckWord(loadable))
+    out << ", DAMAGED\n";
+  else
+    out << (loadable.rest.empty() ? ", sound\n" : ", checked in part\n");
   printRanges(loadable.image, out);
+  printOtherContents(loadable, out);
   printTransfers(loadable.tape, out);
   if (!canBeTape)
     return;
@@ -198,6 +225,16 @@ void noteOddities(const Loadable &loadable, Diagnostics &diags) {
   noteJunk(scan, at, diags);
   noteBlocksAfterEnd(scan, at, diags);
   noteLoadedTwice(scan, at, diags);
+}
+
+void reportWrongCheckWord(const Loadable &loadable, Diagnostics &diags) {
+  if (!hasWrongCheckWord(loadable))
+    return;
+  const ByteRange &words = loadable.image.ranges.front();
+  diags.error(inFile(loadable.name),
+              "bad check word at " + octal(words.end() - 2) + ": expected " +
+                  octal(m9312CheckWord(words.bytes)) + ", actual " +
+                  octal(fanfold::wordAt(words.bytes, words.bytes.size() - 2)));
 }
 
 void checkLoaderSurvives(const Loadable &loadable, unsigned memoryKiB,

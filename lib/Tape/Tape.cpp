@@ -34,6 +34,16 @@ Tape toTape(const Image &image, std::size_t blockSize) {
   return tape;
 }
 
+std::vector<Tape> splitAtEndBlocks(const Tape &tape) {
+  std::vector<Tape> parts;
+  for (const Block &block : tape.blocks) {
+    if (parts.empty() || parts.back().blocks.back().isEnd())
+      parts.emplace_back();
+    parts.back().blocks.push_back(block);
+  }
+  return parts;
+}
+
 Tape reblock(const Tape &tape, std::size_t blockSize) {
   Tape result;
   for (const Block &block : tape.blocks) {
@@ -76,6 +86,7 @@ Bytes punchLda(const Tape &tape, const TapeLayout &layout) {
     writer.bytes(block.data);
     appendFormattedRecord(frames, payload);
   }
+  ByteWriter(frames).bytes(layout.afterBlocks);
   frames.resize(frames.size() + layout.trailer);
   return frames;
 }

@@ -74,9 +74,12 @@ Evidence examineTape(const TapeScan &scan, ByteView frames) {
                     rest.size() - llvm::count(rest, 0) <= framesPerFoot;
   if ((beginsAsTape && isSound(first)) || endsAsTape || hasChain(scan, frames))
     return Evidence::Firm;
-  // Raw memory can begin so too, but then goes on to many broken blocks.
-  return beginsAsTape && scan.blocks.size() < convincingChain ? Evidence::Weak
-                                                              : Evidence::None;
+  // Raw memory can begin so too, but then goes on to many broken blocks. With
+  // no sound block, a title cannot be told from a trap catcher.
+  return beginsAsTape && isBlank(frames.take_front(first.firstFrame)) &&
+                 scan.blocks.size() < convincingChain
+             ? Evidence::Weak
+             : Evidence::None;
 }
 
 bool isMostlyTape(const TapeScan &scan) {

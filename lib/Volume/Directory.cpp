@@ -12,7 +12,6 @@
 #include "llvm/Support/MathExtras.h"
 
 #include <bitset>
-#include <chrono>
 
 namespace fanfold {
 namespace {
@@ -99,18 +98,27 @@ std::string Rt11FileName::text() const {
          type;
 }
 
-/// From the top: two bits that count 32 years, the month, the day and the year.
-std::optional<Word> parseRt11Date(llvm::StringRef text) {
-  int year = 0;
+std::optional<std::chrono::year_month_day> parseDate(llvm::StringRef text) {
+  std::int16_t year = 0;
   Byte month = 0;
   Byte day = 0;
   if (text.consumeInteger(10, year) || !text.consume_front("-") ||
       text.consumeInteger(10, month) || !text.consume_front("-") ||
-      text.getAsInteger(10, day) || year < firstYear || year > lastYear ||
-      !(std::chrono::year(year) / month / day).ok())
+      text.getAsInteger(10, day))
     return std::nullopt;
-  year -= firstYear;
-  return year / 32 << 14 | month << 10 | day << 5 | year % 32;
+  std::chrono::year_month_day date = std::chrono::year(year) / month / day;
+  return date.ok() ? std::optional(date) : std::nullopt;
+}
+
+/// From the top: two bits that count 32 years, the month, the day and the year.
+std::optional<Word> parseRt11Date(llvm::StringRef text) {
+  std::optional<std::chrono::year_month_day> date = parseDate(text);
+  int year = date ? static_cast<int>(date->year()) : 0;
+  if (year < firstYear || year > lastYear)
+    return std::nullopt;
+  unsigned age = year - firstYear;
+  return age / 32 << 14 | static_cast<unsigned>(date->month()) << 10 |
+         static_cast<unsigned>(date->day()) << 5 | age % 32;
 }
 
 std::string describeRt11Date(Word date) {

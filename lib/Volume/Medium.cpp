@@ -1,30 +1,26 @@
-// RT-11's floppy handlers take every second sector of a track, odd ones first,
-// and begin each track six sectors further round. Images are in the order of
-// the sectors on the disk, as SIMH and drive emulators take them.
+// Images are in the order of the sectors on the disk, as SIMH and drive
+// emulators take them. Some tools save a floppy disk in the order of its blocks
+// instead, or leave out the unused track 0 of an RX01 or RX02.
 #include "fanfold/Volume/Medium.h"
 
 #include "fanfold/Support/ByteStream.h"
 
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/Support/MathExtras.h"
 
 namespace fanfold {
 namespace {
 
-constexpr std::size_t floppyTracks = 77;
-constexpr std::size_t sectorsPerTrack = 26;
-constexpr std::size_t skew = 6;
-
-constexpr std::size_t floppySize(std::size_t sectorSize, std::size_t tracks) {
-  return tracks * sectorsPerTrack * sectorSize;
-}
+constexpr BlockOrder rx01Order{26, 128, 77, 1, 6};
+constexpr BlockOrder rx02Order{26, 256, 77, 1, 6};
+constexpr BlockOrder rx50Order{10, 512, 80, 1, 2};
 
 constexpr Medium allMedia[] = {
     {"rk05", 4872 * diskBlockSize, 4800, 16},
     {"rl01", 10240 * diskBlockSize, 10210, 16, {}, true},
     {"rl02", 20480 * diskBlockSize, 20450, 31, {}, true},
-    {"rx01", floppySize(128, floppyTracks), 494, 1, {128, 1}},
-    {"rx02", floppySize(256, floppyTracks), 988, 4, {256, 1}},
+    {"rx01", 2002 * std::size_t{128}, 494, 1, rx01Order},
+    {"rx02", 2002 * std::size_t{256}, 988, 4, rx02Order},
+    {"rx50", 800 * diskBlockSize, 800, 4, rx50Order},
     {"tu58", 512 * diskBlockSize, 512, 1},
 };
 
@@ -45,42 +41,16 @@ void writeEmptyBadSectorList(Bytes &image) {
 } // namespace
 
 std::size_t BlockOrder::place(std::size_t at) const {
-  if (sectorSize == 0)
+  if (!isInterleaved())
     return at;
   std::size_t track = at / sectorSize / sectorsPerTrack;
   std::size_t index = at / sectorSize % sectorsPerTrack;
   std::size_t sector =
       (2 * index + 2 * index / sectorsPerTrack + skew * track) %
       sectorsPerTrack;
-  return ((track + firstTrack) * sectorsPerTrack + sector) * sectorSize +
+  return ((track + firstTrack) % tracks * sectorsPerTrack + sector) *
+             sectorSize +
          at % sectorSize;
-}
-
-std::size_t BlockOrder::blocksIn(std::size_t imageSize) const {
-  return (imageSize - floppySize(sectorSize, firstTrack)) / diskBlockSize;
-}
-
-Bytes BlockOrder::read(ByteView image, std::size_t firstBlock,
-                       std::size_t count) const {
-  std::size_t piece = sectorSize != 0 ? sectorSize : diskBlockSize;
-  Bytes data(count * diskBlockSize);
-  for (std::size_t at = 0; at < data.size(); at += piece)
-    if (std::size_t from = place(firstBlock * diskBlockSize + at);
-        from < image.size())
-      llvm::copy(image.drop_front(from).take_front(piece), &data[at]);
-  return data;
-}
-
-void BlockOrder::write(Bytes &image, std::size_t firstBlock,
-                       ByteView data) const {
-  std::size_t piece = sectorSize != 0 ? sectorSize : diskBlockSize;
-  Bytes blocks = data.vec();
-  blocks.resize(llvm::alignTo(blocks.size(), diskBlockSize));
-  for (std::size_t at = 0; at < blocks.size(); at += piece) {
-    std::size_t to = place(firstBlock * diskBlockSize + at);
-    image.resize(std::max(image.size(), to + piece));
-    std::copy_n(&blocks[at], piece, &image[to]);
-  }
 }
 
 Bytes Medium::blankImage() const {
@@ -92,17 +62,27 @@ Bytes Medium::blankImage() const {
 
 llvm::ArrayRef<Medium> media() { return allMedia; }
 
-std::vector<BlockOrder> possibleOrders(std::size_t imageSize) {
+std::vector<DiskLayout> possibleLayouts(std::size_t imageSize) {
+  std::vector<DiskLayout> layouts = {{}};
   for (const Medium &medium : allMedia) {
-    std::size_t sectorSize = medium.order.sectorSize;
-    if (sectorSize == 0)
+    BlockOrder order = medium.order;
+    if (imageSize == medium.imageSize && !order.isInterleaved())
+      layouts.front().medium = &medium;
+    if (!order.isInterleaved())
       continue;
     if (imageSize == medium.imageSize)
-      return {medium.order, {}};
-    if (imageSize == floppySize(sectorSize, floppyTracks - 1))
-      return {{}, {sectorSize, 0}};
+      return {{&medium, order}, {&medium}};
+    if (imageSize == medium.blocks * diskBlockSize) {
+      BlockOrder withoutTrackZero = order;
+      withoutTrackZero.firstTrack = 0;
+      --withoutTrackZero.tracks;
+      layouts.front().medium = &medium;
+      layouts.push_back({&medium, withoutTrackZero});
+    }
+    if (imageSize < medium.imageSize)
+      layouts.push_back({&medium, order, /*isShort=*/true});
   }
-  return {BlockOrder{}};
+  return layouts;
 }
 
 } // namespace fanfold

@@ -17,6 +17,7 @@ extern "C" int LLVMFuzzerTestOneInput(const Byte *data, std::size_t size) {
   printSummary(*loadable, llvm::nulls());
   printBlocks(*loadable, llvm::nulls());
   checkLoaderSurvives(*loadable, defaultMemoryKiB, diags);
+  reportWrongCheckWord(*loadable, diags);
   noteOddities(*loadable, diags);
   return 0;
 }

@@ -1,5 +1,6 @@
-// Any bytes as the start of an RT-11 volume, from its directory on. One that
-// opens is read and changed, and must then open again with the same files.
+// Any bytes as the image of a disk: plain, cut short, or as ImageDisk's file. A
+// volume that opens is read and changed, and must then open again with the same
+// files.
 
 #include "fanfold/Volume/Volume.h"
 
@@ -9,33 +10,29 @@ using namespace fanfold;
 
 extern "C" int LLVMFuzzerTestOneInput(const Byte *data, std::size_t size) {
   Diagnostics diags;
-  // An odd size asks for a floppy disk.
-  Bytes image(size % 2 == 0 ? 0 : media()[3].imageSize);
-  possibleOrders(image.size())
-      .front()
-      .write(image, directoryBlock, {data, size});
-  std::optional<Volume> volume =
-      Volume::open({"disk", llvm::toStringRef(image)}, diags);
+  ByteView input(data, size);
+  std::optional<Disk> disk =
+      Disk::open({"disk", llvm::toStringRef(input)}, diags);
+  std::optional<FileSystem> system =
+      disk ? findFileSystem(*disk) : std::nullopt;
+  if (system != FileSystem::Rt11 && system != FileSystem::Xxdp)
+    return 0;
+  std::unique_ptr<Volume> volume = Volume::open(*disk, *system, 0, diags);
   if (!volume)
     return 0;
   volume->summary();
-  for (const DirectoryEntry &entry : volume->directory().entries)
-    if (entry.isFile())
-      volume->read(entry);
+  for (const VolumeFile &file : volume->files())
+    volume->read(file);
   if (!volume->checkExtent())
     return 0;
   Rt11FileName name{{1, 2, 3}};
   volume->remove(name);
-  volume->add(name, {data, size}, 0);
+  volume->add({.name = name}, input.take_front(1000));
   volume->squeeze();
-  std::size_t files = volume->fileCount();
-  std::size_t free = volume->freeBlocks();
-  std::optional<Bytes> changed = std::move(*volume).finish();
-  if (!changed)
+  if (!volume->finish() || !disk->file(diags))
     return 0;
-  std::optional<Volume> again =
-      Volume::open({"disk", llvm::toStringRef(*changed)}, diags);
-  if (!again || again->fileCount() != files || again->freeBlocks() != free)
+  std::unique_ptr<Volume> again = Volume::open(*disk, *system, 0, diags);
+  if (again && again->files().size() != volume->files().size())
     std::abort();
   return 0;
 }

@@ -82,6 +82,7 @@ private:
 int buildMain(int argc, char **argv) {
   Tool tool(help, argc, argv);
   BuildCommand command;
+  addForceOption(tool.options, tool.files);
   command.addOptions(tool.options);
   std::vector<std::string> targets;
   acceptProjects(tool.options, tool.files.fileSystem(), command.building,

@@ -26,6 +26,7 @@ constexpr ToolHelp help{
 int runMain(int argc, char **argv) {
   Tool tool(help, argc, argv);
   RunCommand command;
+  addForceOption(tool.options, tool.files);
   command.addOptions(tool.options);
   acceptProjects(tool.options, tool.files.fileSystem(), command.building);
   tool.options.lead({"model", "dialect", "define", "include-dir", "map",

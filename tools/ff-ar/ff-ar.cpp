@@ -72,6 +72,8 @@ int run(Tool &tool, LibrarianSettings &settings, Step step,
 int create(int argc, char **argv) {
   Tool tool(createHelp, argc, argv);
   LibrarianSettings settings;
+  addForceOption(tool.options, tool.files,
+                 "replace a library that has other members");
   return run(tool, settings, createLibrary);
 }
 
@@ -98,6 +100,7 @@ int extract(int argc, char **argv) {
   LibrarianSettings settings;
   tool.options.text("output,o", pathValue(), settings.output,
                     "write the members one after another to FILE instead");
+  addForceOption(tool.options, tool.files, "replace files that differ");
   return run(tool, settings, extractFromLibrary);
 }
 

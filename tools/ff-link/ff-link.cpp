@@ -47,6 +47,7 @@ int main(int argc, char **argv) {
   Tool tool(help, argc, argv);
   LinkSettings link;
   OutputSettings output;
+  addForceOption(tool.options, tool.files);
   addOptions(tool.options, link, output);
   if (std::optional<int> status = tool.parse())
     return *status;

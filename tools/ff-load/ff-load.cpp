@@ -45,6 +45,7 @@ int main(int argc, char **argv) {
   Tool tool(help, argc, argv);
   LoadSettings load;
   OutputSettings output;
+  addForceOption(tool.options, tool.files);
   addOptions(tool.options, load, output);
   if (std::optional<int> status = tool.parse())
     return *status;

@@ -26,6 +26,7 @@ int main(int argc, char **argv) {
   RunSettings settings;
   LoadSettings load;
   InputSettings input;
+  addForceOption(tool.options, tool.files);
   tool.options.group("Machine");
   addModelOption(tool.options, settings.model,
                  "11/03, 11/05, 11/20, 11/23, 11/34, 11/40, 11/45, 11/70 (the "

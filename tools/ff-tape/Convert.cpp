@@ -14,8 +14,9 @@ constexpr ToolHelp help = {
     "\n"
     "Several inputs are loaded one over the other; on a disk they make a "
     "menu.\n"
-    "OUT's extension (.sav, .raw, .hex, .svg) picks the format; any other is "
-    "lda.\n"
+    "OUT's extension picks the format: .sav, .rel, .raw, .rom, .hex, .mem, "
+    ".mif,\n"
+    ".wav, .dsk or .svg. With .lda, .ptap, .bin or none it is a tape.\n"
     "\n"
     "  lda        absolute tape             simh   deposit script for SIMH\n"
     "  bootstrap  tape for the bootstrap    odt    keystrokes for console ODT\n"
@@ -24,7 +25,9 @@ constexpr ToolHelp help = {
     "  sav        RT-11 memory image        rk05   bootable disk\n"
     "  bk         BK-0010 .bin              ihex   Intel HEX\n"
     "  m9312-hex  an M9312's 4-bit PROM     mem    words for $readmemh\n"
-    "  m9312-raw  the same, as bytes        mif    Quartus memory file",
+    "  m9312-raw  the same, as bytes        mif    Quartus memory file\n"
+    "  wav        BK-0010 cassette          rel    RT-11 foreground image\n"
+    "  turbo-wav  the same, for a turbo loader",
     "ff-tape convert --bootable --title HELLO -o hello.ptap hello.lda\n"
     "ff-tape convert --format=rk05 -o games.dsk pi.lda guess.lda"};
 
@@ -41,6 +44,16 @@ void addOptions(CommandLine &options, ConvertSettings &settings) {
                "start at ADDR instead (an odd one means: do not start)");
   options.flag("salvage", settings.salvage,
                "keep what can be read of a damaged tape, with new checksums");
+  options.option("part", "N",
+                 "take only this part of a tape that has several end blocks; "
+                 "repeat it to load several",
+                 [&settings](llvm::StringRef text) {
+                   std::uint64_t number = 0;
+                   Complaint complaint = CommandLine::parseCount(
+                       text, 1, maxLoadableSize, number);
+                   settings.parts.push_back(number);
+                   return complaint;
+                 });
   addPunchOptions(options, settings.output);
   options.warnings({damageWarning});
 }
@@ -50,6 +63,7 @@ void addOptions(CommandLine &options, ConvertSettings &settings) {
 int convertCommand(int argc, char **argv) {
   Tool tool(help, argc, argv);
   ConvertSettings settings;
+  addForceOption(tool.options, tool.files);
   addOptions(tool.options, settings);
   if (std::optional<int> status = tool.parse())
     return *status;
@@ -66,6 +80,7 @@ int sourceCommand(int argc, char **argv) {
   tool.options.text("output,o", pathValue("OUT"), settings.path,
                     "the file to write");
   addLeaderOptions(tool.options, settings);
+  addForceOption(tool.options, tool.files);
   if (std::optional<int> status = tool.parse())
     return *status;
   if (settings.path.empty())

@@ -46,6 +46,7 @@ int loaderCommand(int argc, char **argv) {
   tool.options.text("output,o", pathValue("OUT"), settings.path,
                     "the file to write");
   addLoaderTapeOptions(tool.options, settings);
+  addForceOption(tool.options, tool.files);
   if (std::optional<int> status = tool.parse())
     return *status;
   if (settings.path.empty())

@@ -11,8 +11,10 @@ constexpr ToolHelp help = {
     "\n"
     "Inputs are recognised by content: absolute tapes (LDA), bootstrap "
     "format,\n"
-    "bootable strips, card decks, program files, SAV images, GNU a.out\n"
-    "executables and BK-0010 files. Addresses are octal.",
+    "bootable strips, card decks, program files, SAV and REL images, GNU "
+    "a.out\n"
+    "executables, BK-0010 files, Intel HEX and M9312 PROMs. Addresses are "
+    "octal.",
     "ff-tape convert --bootable --title HELLO -o hello.ptap hello.lda\n"
     "ff-tape list hello.ptap"};
 

@@ -13,7 +13,10 @@ std::optional<Loadable> readInput(const InputFile &file,
 std::optional<Loadable> readInput(Environment &env, llvm::StringRef path,
                                   const InputSettings &settings);
 
-/// The same, but damage is an error, and gives nothing.
+/// Reports a tape's damage, and returns false then.
+bool checkIsSound(const Loadable &program, Diagnostics &diags);
+
+/// As readInput, but damage is an error, and gives nothing.
 std::optional<Loadable> readSoundInput(Environment &env, llvm::StringRef path,
                                        const InputSettings &settings);
 
@@ -27,6 +30,8 @@ struct ConvertSettings {
   InputSettings input;
   std::optional<Word> entry;
   bool salvage = false;
+  /// Those parts of a tape, from 1, are loaded one over the other.
+  std::vector<std::size_t> parts;
   OutputSettings output;
 };
 

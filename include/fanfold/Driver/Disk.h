@@ -1,9 +1,9 @@
-// The steps that make, change and read the image of an RT-11 volume. A change
-// is written only if all of it succeeds.
+// The steps that make, change and read the image of a volume. A change is
+// written only if all of it succeeds.
 #pragma once
 
 #include "fanfold/Driver/Environment.h"
-#include "fanfold/Volume/Medium.h"
+#include "fanfold/Volume/Volume.h"
 
 namespace fanfold {
 
@@ -15,14 +15,15 @@ struct DiskSettings {
   /// The files to store, or the names to act on, in which * and % are wild.
   std::vector<std::string> operands;
   const Medium *medium = nullptr;
+  FileSystem system = FileSystem::Rt11;
   std::optional<Word> segments;
+  /// Without it, all partitions are read, and the first is changed.
+  std::optional<unsigned> partition;
   /// The name under which the only file is stored.
   std::string name;
-  Word date = 0;
+  std::string date; ///< YYYY-MM-DD, or empty.
   /// Line ends are converted, and padding is dropped.
   bool text = false;
-  /// Protected files are replaced and deleted too.
-  bool force = false;
   /// Gets the files that are read, which otherwise keep their names.
   std::string output;
 };

@@ -15,10 +15,18 @@ enum class FileKind : std::uint8_t {
   ObjectLibrary,
   MacroLibrary,
   ExecutableLibrary,
-  IntelHex,
   Compressed,
+  Sound,
+  MagneticTape,
+  // The images of disks. The volumes are in the order of FileSystem.
   Rt11Volume,
-  Disk, ///< Of any other kind.
+  XxdpVolume,
+  Dos11Volume,
+  Files11Volume,
+  RstsVolume,
+  UnixVolume,
+  BootDisk, ///< See Tape/BootDisk.h.
+  OtherDisk,
   // These hold a program that is ready to load.
   ProgramFile,
   AOut,
@@ -27,7 +35,9 @@ enum class FileKind : std::uint8_t {
   PaperTape,
   Sav,
   Bk,
-  Raw, ///< Only ever by an option.
+  IntelHex,
+  M9312Prom, ///< Its cells as bytes; in Intel HEX it has that kind.
+  Raw,       ///< Only ever by an option.
 };
 
 constexpr bool isLinkInput(FileKind kind) {
@@ -39,8 +49,17 @@ constexpr bool isKnownProduct(FileKind kind) {
   return kind >= FileKind::Object;
 }
 
+constexpr bool isDisk(FileKind kind) {
+  return kind >= FileKind::Rt11Volume && kind <= FileKind::OtherDisk;
+}
+
 constexpr bool isLoadable(FileKind kind) {
   return kind >= FileKind::ProgramFile;
+}
+
+/// Whether it is the contents of memory, whose address --base may give.
+constexpr bool lacksAddress(FileKind kind) {
+  return kind >= FileKind::IntelHex;
 }
 
 struct Identity {
@@ -53,6 +72,9 @@ Identity identifyFile(const InputFile &file);
 
 /// "an object module".
 llvm::StringRef describeKind(FileKind kind);
+
+/// What to do with such a file: "give it to ff-link".
+llvm::StringRef adviceFor(FileKind kind);
 
 /// Says that the file is not what is `wanted`, and what to do with it instead.
 void reportWrongKind(const InputFile &file, FileKind kind,

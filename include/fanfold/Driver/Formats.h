@@ -46,8 +46,8 @@ struct OutputFormat {
                                               const OutputSettings &settings,
                                               Diagnostics &diags);
 
-  llvm::StringRef name;      ///< The value of --format.
-  llvm::StringRef extension; ///< Picks the format. A new format has none.
+  llvm::StringRef name;       ///< The value of --format.
+  llvm::StringRef extensions; ///< Those that pick it, with blanks between.
   unsigned traits = 0;
   /// Null for an executable library, which is never made from an image.
   Writer write = nullptr;
@@ -59,10 +59,11 @@ struct OutputFormat {
 };
 
 llvm::ArrayRef<OutputFormat> outputFormats();
+/// The row with this name, which must be there.
+const OutputFormat &outputFormat(llvm::StringRef name);
 
-constexpr llvm::StringLiteral stagesWarning = "several-stages";
 constexpr llvm::StringLiteral noStartWarning = "no-start";
-constexpr llvm::StringLiteral extensionWarning = "output-extension";
+constexpr llvm::StringLiteral checkWordWarning = "check-word";
 
 /// What --memory can be. The loaders need 8 KiB to have a place at all.
 constexpr unsigned minMemoryKiB = 8;
@@ -101,6 +102,9 @@ struct OutputSettings {
 };
 
 Complaint checkOutputSettings(const OutputSettings &settings);
+/// Reports what the format would lose of the program, and returns false then.
+bool checkHoldsWhole(const OutputFormat &format, const Loadable &program,
+                     Diagnostics &diags);
 /// What to say to a program with overlays, if the format cannot hold them.
 Complaint checkHoldsOverlays(const OutputFormat &format);
 

@@ -12,8 +12,8 @@ constexpr llvm::StringLiteral assumedFormatWarning = "assumed-format";
 struct InputSettings {
   /// Gives bootstrap format its addresses.
   std::optional<unsigned> memoryKiB{};
-  /// The address of an a.out's text; any other file is then raw bytes, which
-  /// load and start there.
+  /// The address of an a.out's text, of Intel HEX or of an M9312's PROM. Any
+  /// other file is then raw bytes, which load and start there.
   std::optional<Word> base{};
   /// The address of an a.out's data.
   std::optional<Word> dataBase{};

@@ -6,6 +6,7 @@
 
 namespace fanfold {
 
+class CommandLine;
 struct Destination;
 
 class HostFiles final : public Files {
@@ -17,6 +18,7 @@ public:
   /// Found from the running program, so that an installed tree can be moved.
   std::string runtimeDirectory() const override;
   std::optional<InputFile> readForUpdate(llvm::StringRef path) override;
+  std::optional<InputFile> readEarlier(llvm::StringRef path) override;
   void protect(llvm::StringRef path) override;
   std::unique_ptr<OutputFile> create(llvm::StringRef path,
                                      OutputKind kind) override;
@@ -35,5 +37,11 @@ private:
 
   std::unique_ptr<State> state;
 };
+
+/// Adds --force, for a tool whose outputs can be refused for what they replace.
+void addForceOption(
+    CommandLine &options, Files &files,
+    llvm::StringRef help =
+        "replace a disk that has files, or a file of another kind");
 
 } // namespace fanfold

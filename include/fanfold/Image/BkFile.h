@@ -17,4 +17,13 @@ std::optional<Image> readBkFile(const InputFile &file, Diagnostics &diags);
 /// The image loads fewer than 65536 bytes, gaps included.
 Bytes writeBkFile(const Image &image);
 
+/// The BK's monitor reads the first of these; the second needs a turbo loader.
+enum class CassetteSpeed : std::uint8_t { Normal, Turbo };
+
+constexpr std::size_t cassetteNameSize = 16;
+
+/// A WAV file that plays a .bin file into the BK's cassette port under `name`.
+Bytes recordCassette(ByteView bkFile, llvm::StringRef name,
+                     CassetteSpeed speed);
+
 } // namespace fanfold

@@ -11,13 +11,28 @@ namespace fanfold {
 /// `keepTextUnderBitmap` is DEC's /NOBITMAP: the bitmap is left out if there is
 /// text at 360-377. Any overlays follow the root.
 Bytes writeSav(const Image &image, bool keepTextUnderBitmap = false);
-std::optional<Image> readSav(const InputFile &file, Diagnostics &diags);
 
 /// RT-11's foreground image: a SAV image, then the image's relocations, which
 /// it must have.
 Bytes writeRel(const Image &image, bool keepTextUnderBitmap = false);
-/// Whether what readSav takes is one of those.
+
+/// All that a SAV or REL image holds.
+struct SavFile {
+  Image image{};
+  /// The file's last blocks, if they are not blank and the image has no place
+  /// for them: virtual overlays, or data that the program reads for itself.
+  ByteView rest{};
+  /// It has overlays that RT-11's XM monitor keeps in extended memory.
+  bool hasVirtualOverlays = false;
+};
+
+std::optional<SavFile> readSavFile(const InputFile &file, Diagnostics &diags);
+/// Only the image, for a file that is known to have no rest.
+std::optional<Image> readSav(const InputFile &file, Diagnostics &diags);
+
 bool isRel(ByteView file);
+/// The SAV image of the same program, for a file that passes isRel.
+Bytes relAsSav(ByteView file);
 
 /// From the lowest loaded byte to the highest, with zeros in the gaps.
 Bytes writeRaw(const Image &image);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "fanfold/Image/Image.h"
+#include "fanfold/Support/Files.h"
 
 namespace llvm {
 class raw_ostream;
@@ -20,15 +21,15 @@ std::vector<ByteRange> chipRanges(llvm::ArrayRef<ByteRange> ranges, Word origin,
                                   RomBytes which);
 
 void writeIntelHex(llvm::ArrayRef<ByteRange> ranges, llvm::raw_ostream &out);
+/// Whether the first line that is not blank has the form of a record.
+bool isIntelHex(llvm::StringRef text);
+/// `base` is added to the file's addresses.
+std::optional<Image> readIntelHex(const InputFile &file, Word base,
+                                  Diagnostics &diags);
 
 /// For Verilog's $readmemh and AMD's tools. `width` is 1 or 2 bytes.
 void writeMem(ByteView chip, unsigned width, llvm::raw_ostream &out);
 /// The memory initialization file of Intel's Quartus.
 void writeMif(ByteView chip, unsigned width, llvm::raw_ostream &out);
-
-/// The addresses of the M9312's socket that answers at `address`, if one does.
-std::optional<AddressRange> m9312Socket(Word address);
-/// The cells of the 4-bit PROM that the M9312 reads as these words, one a byte.
-Bytes encodeM9312Prom(ByteView words);
 
 } // namespace fanfold

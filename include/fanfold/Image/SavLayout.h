@@ -11,7 +11,11 @@ constexpr Word transferWord = 040;
 constexpr Word stackWord = 042;
 constexpr Word jobStatusWord = 044;
 constexpr Word highLimitWord = 050;
+constexpr Word overlayTableWord = 064;
+constexpr Word virtualTableWord = 066;
 constexpr Word defaultStack = 01000;
+/// The bit of the job status word that says that the file has overlays.
+constexpr Word isOverlaid = 01000;
 /// A bit for each block that holds text, block 0's at the top of the first
 /// byte.
 constexpr Word bitmapStart = 0360;

@@ -40,7 +40,9 @@ enum class OutputKind : std::uint8_t {
   Source,
   Object,
   Library,
-  Program, ///< A tape, a disk, or any other form of what is linked.
+  Program, ///< A tape, a boot disk, or any other form of what is linked.
+  Volume,  ///< A disk with a file system.
+  Copy,    ///< See writeCopies, which has seen to the earlier file.
 };
 
 /// An output being written. Without `commit` the earlier file stays.
@@ -51,6 +53,12 @@ public:
   /// Whether a write has failed, so that a long job can stop early.
   virtual bool failed() const = 0;
   virtual bool commit() = 0;
+};
+
+/// A file that is taken out of a volume or a library.
+struct Copy {
+  std::string path;
+  Bytes data;
 };
 
 class Files {
@@ -73,6 +81,11 @@ public:
   virtual std::optional<InputFile> readForUpdate(llvm::StringRef path) {
     return read(path);
   }
+  /// The regular file that an output would replace, if there is one. It does
+  /// not become an input.
+  virtual std::optional<InputFile> readEarlier(llvm::StringRef /*path*/) {
+    return std::nullopt;
+  }
   /// Keeps outputs away from an input that has not been read yet.
   virtual void protect(llvm::StringRef /*path*/) {}
 
@@ -85,8 +98,15 @@ public:
              llvm::function_ref<void(llvm::raw_ostream &)> print,
              OutputKind kind = OutputKind::Report);
 
+  /// A file of the same name may be the user's own work, whatever its kind. So
+  /// none is written if any would replace one that differs, unless `isForced`.
+  bool writeCopies(llvm::ArrayRef<Copy> copies);
+
   /// A folder for a simulated program to keep its files in. Null on failure.
   virtual std::unique_ptr<Folder> openFolder(llvm::StringRef path);
+
+  /// Set by --force: an output may replace any file but an input of this run.
+  bool isForced = false;
 
 protected:
   using Buffer = llvm::ErrorOr<std::unique_ptr<llvm::MemoryBuffer>>;

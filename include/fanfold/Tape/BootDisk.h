@@ -14,4 +14,7 @@ std::optional<Bytes> makeBootDisk(const Image &bootBlock,
                                   llvm::StringRef title, unsigned memoryKiB,
                                   Diagnostics &diags);
 
+/// Whether makeBootDisk made the image.
+bool isBootDisk(ByteView image);
+
 } // namespace fanfold

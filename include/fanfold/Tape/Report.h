@@ -20,6 +20,9 @@ void printBlocks(const Loadable &loadable, llvm::raw_ostream &out);
 /// Notes on what is harmless but unusual: junk, and bytes loaded twice.
 void noteOddities(const Loadable &loadable, Diagnostics &diags);
 
+/// An error for the dump of an M9312's PROM whose last word is not its CRC.
+void reportWrongCheckWord(const Loadable &loadable, Diagnostics &diags);
+
 /// Warns if the absolute loader would not survive loading this program.
 void checkLoaderSurvives(const Loadable &loadable, unsigned memoryKiB,
                          Diagnostics &diags);

@@ -35,6 +35,7 @@ struct TapeLayout {
   std::size_t leader = framesPerFoot;
   std::size_t trailer = framesPerFoot;
   std::string title;
+  ByteView afterBlocks{}; ///< Ahead of the trailer.
 };
 
 /// Adds data to the last block as far as it follows on and fits, then to new
@@ -47,6 +48,9 @@ Tape toTape(const Image &image, std::size_t blockSize = defaultBlockSize);
 
 /// Everything that the tape loads, and its last transfer address.
 Image toImage(const Tape &tape);
+
+/// The parts of a tape, each up to an end block or the end of the tape.
+std::vector<Tape> splitAtEndBlocks(const Tape &tape);
 
 /// Joins blocks that follow on in memory and cuts them at `blockSize` bytes.
 Tape reblock(const Tape &tape, std::size_t blockSize);

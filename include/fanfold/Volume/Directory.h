@@ -7,6 +7,7 @@
 #include "fanfold/Support/Units.h"
 
 #include <array>
+#include <chrono>
 
 namespace fanfold {
 
@@ -25,6 +26,8 @@ struct Rt11FileName {
   bool operator==(const Rt11FileName &) const = default;
 };
 
+/// From YYYY-MM-DD.
+std::optional<std::chrono::year_month_day> parseDate(llvm::StringRef text);
 /// From YYYY-MM-DD, in the years 1972 to 2099.
 std::optional<Word> parseRt11Date(llvm::StringRef text);
 /// As YYYY-MM-DD; empty if the word holds no date.

@@ -1,5 +1,5 @@
-// The disks and tapes that hold RT-11 volumes, and where a block lies in the
-// image of one.
+// The disks and tapes that hold volumes, and where a block lies in the image of
+// one.
 #pragma once
 
 #include "fanfold/Support/Units.h"
@@ -8,20 +8,19 @@
 
 namespace fanfold {
 
-/// How RT-11's numbered blocks are spread over an image.
+/// How a volume's numbered blocks are spread over the sectors of an image.
 struct BlockOrder {
-  /// 0 if the blocks simply follow one another. On a floppy disk a block is
-  /// several sectors of this size, which are interleaved.
-  std::size_t sectorSize = 0;
-  /// Of a floppy disk: 1 if the image holds track 0, which RT-11 leaves unused.
+  /// 0 if the blocks simply follow one another. Otherwise this is a floppy
+  /// disk, whose handler takes every second sector of a track.
+  std::size_t sectorsPerTrack = 0;
+  std::size_t sectorSize = diskBlockSize;
+  std::size_t tracks = 0;
+  /// The track of block 0. The blocks go on from the last track to track 0.
   std::size_t firstTrack = 0;
+  /// Each track begins so many sectors further round than the one before.
+  std::size_t skew = 0;
 
-  /// What lies past the end of the image reads as zeros.
-  Bytes read(ByteView image, std::size_t firstBlock, std::size_t count) const;
-  /// Pads the last block with zeros, and lengthens the image if it must.
-  void write(Bytes &image, std::size_t firstBlock, ByteView data) const;
-  /// How many blocks an image of this size holds.
-  std::size_t blocksIn(std::size_t imageSize) const;
+  bool isInterleaved() const { return sectorsPerTrack != 0; }
   /// Where byte `at` of the volume lies in the image.
   std::size_t place(std::size_t at) const;
 };
@@ -41,7 +40,15 @@ struct Medium {
 
 llvm::ArrayRef<Medium> media();
 
-/// The orders in which an image of this size is met with, the likeliest first.
-std::vector<BlockOrder> possibleOrders(std::size_t imageSize);
+/// One way to read an image.
+struct DiskLayout {
+  const Medium *medium = nullptr; ///< Null if the image is of none of them.
+  BlockOrder order{};
+  /// The image lacks the end of its medium, which SIMH writes only when used.
+  bool isShort = false;
+};
+
+/// The layouts in which an image of this size is met with, the likeliest first.
+std::vector<DiskLayout> possibleLayouts(std::size_t imageSize);
 
 } // namespace fanfold

@@ -1,61 +1,89 @@
-// An RT-11 volume in the image of a disk, changed in memory. Each function that
-// returns false or nothing has reported why.
+// A file system on a disk, changed in memory. Each function that returns false
+// or nothing has reported why.
 #pragma once
 
-#include "fanfold/Support/Files.h"
 #include "fanfold/Volume/Directory.h"
-#include "fanfold/Volume/Medium.h"
+#include "fanfold/Volume/Disk.h"
 
 namespace fanfold {
 
-/// Whether the image has the marks of a volume, even a damaged one.
-bool isRt11Volume(ByteView image);
+/// Only the first two can be opened.
+enum class FileSystem : std::uint8_t { Rt11, Xxdp, Dos11, Files11, Rsts, Unix };
+
+/// The one whose marks the disk has, even if it is damaged. The disk is given
+/// the layout in which they make most sense.
+std::optional<FileSystem> findFileSystem(Disk &disk);
+
+/// "RT-11".
+llvm::StringRef nameOf(FileSystem system);
+
+/// RT-11 divides a larger disk into partitions of this many blocks.
+constexpr std::size_t partitionBlocks = 0200000;
+
+/// The numbers of those that hold a volume, from 0. There is at least one.
+std::vector<unsigned> findPartitions(const Disk &disk, FileSystem system);
+
+struct VolumeFile {
+  /// XXDP's names have the same form.
+  Rt11FileName name{};
+  std::size_t blocks = 0;
+  std::size_t firstBlock = 0;
+  std::string date{}; ///< YYYY-MM-DD, or empty.
+  bool isProtected = false;
+  /// On XXDP's volumes most files are not, but have a link in each block.
+  bool isContiguous = false;
+  /// Where the volume keeps its entry.
+  std::size_t entry = 0;
+};
 
 class Volume {
 public:
-  static std::optional<Volume> open(const InputFile &file, Diagnostics &diags);
-  /// An empty one. `name` is for messages; `segments` is at least 1.
-  static Volume create(const Medium &medium, Word segments,
-                       llvm::StringRef name, Diagnostics &diags);
+  /// The disk must outlive the volume, and stay where it is.
+  static std::unique_ptr<Volume> open(Disk &disk, FileSystem system,
+                                      unsigned partition, Diagnostics &diags);
+  /// An empty one, on a blank disk. `segments` is the size of RT-11's
+  /// directory.
+  static std::unique_ptr<Volume> create(Disk &disk, FileSystem system,
+                                        Word segments, Diagnostics &diags);
+  virtual ~Volume() = default;
 
-  const Directory &directory() const { return contents; }
+  /// In the order of the directory. They are valid until the next change.
+  virtual std::vector<VolumeFile> files() const = 0;
+  virtual std::size_t freeBlocks() const = 0;
   /// "RK05, 2 files in 30 blocks, 4732 blocks free".
   std::string summary() const;
-  const DirectoryEntry *find(const Rt11FileName &file) const;
-  std::size_t fileCount() const;
-  std::size_t freeBlocks() const;
   /// That the directory describes no more than the image holds. A volume that
   /// fails this can still be read in part, but must not be changed.
-  bool checkExtent() const;
+  virtual bool checkExtent() const = 0;
 
-  /// All of a file's blocks; RT-11 keeps no length in bytes.
-  std::optional<Bytes> read(const DirectoryEntry &entry) const;
-  /// Stores a file that is not yet there, in the smallest gap that holds it.
-  bool add(const Rt11FileName &file, ByteView data, Word date);
-  void remove(const Rt11FileName &file);
-  /// Moves the files down to close the gaps, but for those of type BAD, which
-  /// cover bad blocks.
-  bool squeeze();
+  /// All that a file's blocks hold; no volume keeps a length in bytes.
+  virtual std::optional<Bytes> read(const VolumeFile &file) const = 0;
+  /// Stores a file that is not yet there, with the name and date given, and
+  /// contiguous if it says so.
+  virtual bool add(const VolumeFile &file, ByteView data) = 0;
+  virtual void remove(const Rt11FileName &file) = 0;
+  /// Moves the files together, so that the free blocks are in one row.
+  virtual bool squeeze() = 0;
 
-  /// The image, with the directory as it now is.
-  std::optional<Bytes> finish() &&;
+  /// Writes the directory to the disk.
+  virtual bool finish() = 0;
 
-private:
-  Volume(Bytes image, BlockOrder order, Directory contents,
-         llvm::StringRef name, Diagnostics &diags);
+protected:
+  Volume(Disk &disk, Diagnostics &diags) : disk(disk), diags(diags) {}
 
-  /// "RK05", "RX01 in block order", or nothing if no medium has its size.
-  std::string describeMedium() const;
-  bool checkFilesArePresent() const;
-  bool checkIsPresent(const DirectoryEntry &entry) const;
-  void joinEmptyAreas();
   bool refuse(const llvm::Twine &message) const;
+  bool refuseForRoom(const VolumeFile &file, std::size_t blocks,
+                     llvm::StringRef ifScattered) const;
 
-  Bytes image;
-  BlockOrder order;
-  Directory contents;
-  std::string name;
+  Disk &disk;
   Diagnostics &diags;
 };
+
+/// The summaries of the volumes of RT-11 or XXDP in an image.
+std::optional<std::string> summarizeVolumes(const InputFile &file,
+                                            Diagnostics &diags);
+
+/// Whether the image is of a volume that is sound and has no files.
+bool isEmptyVolume(const InputFile &file);
 
 } // namespace fanfold

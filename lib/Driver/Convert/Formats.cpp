@@ -26,9 +26,10 @@ namespace {
 Bytes punchBlocks(const Loadable &program, const OutputSettings &settings) {
   Tape tape = settings.blockSize ? reblock(program.tape, *settings.blockSize)
                                  : program.tape;
-  return settings.bootable
-             ? punchStrip(settings.loader(), tape, settings.layout())
-             : punchLda(tape, settings.layout());
+  TapeLayout layout = settings.layout();
+  layout.afterBlocks = program.afterBlocks;
+  return settings.bootable ? punchStrip(settings.loader(), tape, layout)
+                           : punchLda(tape, layout);
 }
 
 std::optional<Bytes> writeTape(const Loadable &program,
@@ -81,10 +82,41 @@ std::optional<Bytes> writeCheckedBk(const Loadable &program,
   return file;
 }
 
+/// The name on the cassette is the title, or else that of the output.
+template <CassetteSpeed Speed>
+std::optional<Bytes> writeCassette(const Loadable &program,
+                                   const OutputSettings &settings,
+                                   Diagnostics &diags) {
+  std::string name = settings.title;
+  if (name.empty())
+    name = llvm::sys::path::stem(settings.path).take_front(cassetteNameSize);
+  if (name.size() > cassetteNameSize || !llvm::isASCII(name)) {
+    diags.error(
+        inFile(settings.path),
+        "a name on a cassette has up to 16 characters of ASCII, unlike '" +
+            name + "'; give another with --title");
+    return std::nullopt;
+  }
+  std::optional<Bytes> file = writeCheckedBk(program, settings, diags);
+  if (!file)
+    return std::nullopt;
+  return recordCassette(*file, name, Speed);
+}
+
+/// An RT-11 image is copied, so that it keeps what no reader understands.
+Bytes withTransfer(Bytes file, const Image &image) {
+  llvm::support::endian::write16le(&file[sav::transferWord], image.transfer);
+  return file;
+}
+
 std::optional<Bytes> writeCheckedSav(const Loadable &program,
                                      const OutputSettings &settings,
                                      Diagnostics &diags) {
   const Image &image = program.image;
+  if (program.isRt11Image())
+    return withTransfer(isRel(program.file) ? relAsSav(program.file)
+                                            : program.file.vec(),
+                        image);
   Bytes file = writeSav(image, settings.noBitmap);
   Word recorded = llvm::support::endian::read16le(&file[sav::transferWord]);
   if (image.hasStart() && recorded != image.transfer)
@@ -100,6 +132,8 @@ std::optional<Bytes> writeCheckedSav(const Loadable &program,
 std::optional<Bytes> writeForegroundImage(const Loadable &program,
                                           const OutputSettings &settings,
                                           Diagnostics &diags) {
+  if (program.format == LoadableFormat::Rel)
+    return withTransfer(program.file.vec(), program.image);
   if (program.image.relocations)
     return writeRel(program.image, settings.noBitmap);
   diags.error(inFile(program.name),
@@ -168,21 +202,24 @@ using enum OutputFormat::Trait;
 constexpr std::array formats = std::to_array<OutputFormat>({
     {"lda", "", Blocks | NeedsLoader | Bootable | Leader | Title, writeTape},
     {"bootstrap", "", SelfStarting | Leader | Title, punchForBootstrap},
-    {"cards", "", Blocks | NeedsLoader, writeCardDeck},
-    {"raw", ".raw", Rom | Bare | Origin | Chips, writeRawChip},
+    {"cards", ".cards", Blocks | NeedsLoader, writeCardDeck},
+    {"raw", ".raw .rom", Rom | Bare | Origin | Chips, writeRawChip},
     {"sav", ".sav", HeaderAtZero | Overlays, writeCheckedSav},
-    {"rel", "", HeaderAtZero | Overlays | Relocations, writeForegroundImage},
-    {"ihex", ".hex", Rom | Origin | Chips, writeHexChip},
-    {"mem", "", Rom | Origin | Chips, writeMemChip},
-    {"mif", "", Rom | Origin | Chips, writeMifChip},
+    {"rel", ".rel", HeaderAtZero | Overlays | Relocations,
+     writeForegroundImage},
+    {"ihex", ".hex .ihex .ihx", Rom | Origin | Chips, writeHexChip},
+    {"mem", ".mem", Rom | Origin | Chips, writeMemChip},
+    {"mif", ".mif", Rom | Origin | Chips, writeMifChip},
     {"m9312-hex", "", Rom | Origin, writeHexM9312Prom},
     {"m9312-raw", "", Rom | Origin, writeRawM9312Prom},
     {"bk", "", 0, writeCheckedBk},
-    {"simh", "", 0, writeScript},
+    {"wav", ".wav", Title, writeCassette<CassetteSpeed::Normal>},
+    {"turbo-wav", "", Title, writeCassette<CassetteSpeed::Turbo>},
+    {"simh", ".simh", 0, writeScript},
     {"odt", "", 0, writeKeystrokes<ConsoleKind::Odt>},
     {"m9312", "", 0, writeKeystrokes<ConsoleKind::M9312>},
     {"svg", ".svg", Blocks | Bootable | Leader | Title, drawPicture},
-    {"rk05", "", SelfStarting | Title, nullptr, writeBootDisk},
+    {"rk05", ".dsk .rk05", SelfStarting | Title, nullptr, writeBootDisk},
     {"program", ".prg", Modules | Overlays, writeLinkedProgram},
     {"xl", ".xl", Modules},
 });
@@ -190,5 +227,9 @@ constexpr std::array formats = std::to_array<OutputFormat>({
 } // namespace
 
 llvm::ArrayRef<OutputFormat> outputFormats() { return formats; }
+
+const OutputFormat &outputFormat(llvm::StringRef name) {
+  return *std::ranges::find(formats, name, &OutputFormat::name);
+}
 
 } // namespace fanfold

@@ -25,15 +25,21 @@ std::optional<Loadable> readInput(Environment &env, llvm::StringRef path,
   return readInput(*file, settings, env.diags);
 }
 
+bool checkIsSound(const Loadable &program, Diagnostics &diags) {
+  if (!program.scan || !program.scan->isDamaged())
+    return true;
+  reportDamage(*program.scan, program.name, diags);
+  diags.note(inFile(program.name),
+             "'ff-tape convert --salvage' keeps what can be read");
+  return false;
+}
+
 std::optional<Loadable> readSoundInput(Environment &env, llvm::StringRef path,
                                        const InputSettings &settings) {
   std::optional<Loadable> program = readInput(env, path, settings);
-  if (!program || !program->scan || !program->scan->isDamaged())
-    return program;
-  reportDamage(*program->scan, program->name, env.diags);
-  env.diags.note(inFile(program->name),
-                 "'ff-tape convert --salvage' keeps what can be read");
-  return std::nullopt;
+  if (program && !checkIsSound(*program, env.diags))
+    return std::nullopt;
+  return program;
 }
 
 void setTransfer(Loadable &program, Word address) {

@@ -24,6 +24,7 @@ void inspectFile(Environment &env, const InputFile &file,
   env.out.flush();
   if (program->scan)
     reportDamage(*program->scan, program->name, env.diags);
+  reportWrongCheckWord(*program, env.diags);
   if (program->usesAbsoluteLoader() && !program->image.rom)
     checkLoaderSurvives(*program, settings.memory(), env.diags);
   noteOddities(*program, env.diags);

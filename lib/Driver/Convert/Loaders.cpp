@@ -1,6 +1,7 @@
 // The two programs that come before any other: the bootstrap, which is toggled
 // in, and the absolute loader, which it reads.
 
+#include "Writers.h"
 #include "fanfold/Driver/Convert.h"
 #include "fanfold/Support/Octal.h"
 
@@ -47,8 +48,9 @@ void printBootstrap(Environment &env, unsigned memoryKiB, bool teletype) {
 }
 
 void writeLoaderTape(Environment &env, const OutputSettings &settings) {
-  env.files.write(settings.path,
-                  punchBootstrap(settings.loader(), settings.layout()));
+  if (checkIsNamedAsTape(env, settings.path, /*holdsText=*/false))
+    env.files.write(settings.path,
+                    punchBootstrap(settings.loader(), settings.layout()));
 }
 
 } // namespace fanfold

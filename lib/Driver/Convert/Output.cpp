@@ -1,7 +1,7 @@
 // What all output formats share: choosing one, checking the options against it,
-// and warning of what it cannot hold.
+// and refusing what it cannot hold.
 
-#include "fanfold/Driver/Formats.h"
+#include "Writers.h"
 #include "fanfold/Firmware/Firmware.h"
 #include "fanfold/Tape/Report.h"
 
@@ -27,61 +27,113 @@ Loadable combine(llvm::ArrayRef<Loadable> programs) {
   }
   all.tape.blocks.push_back({transfer, {}});
   all.image = toImage(all.tape);
+  all.afterBlocks = programs.back().afterBlocks;
   return all;
 }
 
-/// Warns of what only the absolute loader and its operator could see to.
-void checkStandsAlone(const Loadable &program, const OutputFormat &format,
-                      Diagnostics &diags) {
-  if (format.has(Blocks))
-    return;
-  if (llvm::count_if(program.tape.blocks, std::mem_fn(&Block::isEnd)) > 1)
-    diags.warning(stagesWarning, inFile(program.name),
-                  "the tape has several end blocks, but this format loads "
-                  "everything at once and starts only at the last");
-  if (!program.image.hasStart() && format.has(SelfStarting))
-    diags.warning(noStartWarning, inFile(program.name),
-                  "the program has no start address, so the machine will halt "
-                  "once it is loaded; give one with --entry");
+/// Extensions that people know as formats which no writer here makes.
+constexpr llvm::StringLiteral otherBinaries =
+    ".img .imd .iso .vhd .rk .rl .rl01 .rl02 .rx .rx1 .rx2 .rx01 .rx02 "
+    ".rx50 .tu58 .sys .tsk .exe .com .elf .out .obj .o .o11 .stb .a .a11 .olb "
+    ".mlb "
+    ".sml .lib .srec .s19 .s28 .s37 .mot .coe .mcs .jed .mp3 .flac .ogg .png "
+    ".pdf .zip .gz .tar .odt";
+constexpr llvm::StringLiteral otherTexts =
+    ".txt .lst .map .mac .pal .asm .s .c .json .yaml .yml .csv .html .ini .do "
+    ".v .vhdl";
+
+bool hasExtensionIn(llvm::StringRef path, llvm::StringRef extensions) {
+  std::string extension = llvm::sys::path::extension(path).lower();
+  return !extension.empty() &&
+         llvm::is_contained(llvm::split(extensions, ' '), extension);
 }
 
-/// These extensions pick no format, as released command lines get a tape from
-/// them, but a tape is seldom what is meant.
-void checkExtension(const OutputSettings &settings, Diagnostics &diags) {
-  constexpr std::array<llvm::StringLiteral, 6> misleading = {
-      ".rel", ".sys", ".tsk", ".rom", ".mif", ".mem"};
-  std::string extension = llvm::sys::path::extension(settings.path).lower();
-  if (settings.chosenFormat || !llvm::is_contained(misleading, extension))
-    return;
-  llvm::StringRef name = llvm::StringRef(extension).drop_front();
-  std::string advice = "choose another format with --format";
-  if (llvm::is_contained(
-          llvm::map_range(outputFormats(), std::mem_fn(&OutputFormat::name)),
-          name))
-    advice = "add --format=" + name.str() + " for that format";
-  diags.warning(extensionWarning, inFile(settings.path),
-                "this will be a paper tape, whatever " + extension +
-                    " suggests; " + advice +
-                    ", or --format=lda to mean a tape");
+const OutputFormat &formatNamedBy(llvm::StringRef path) {
+  for (const OutputFormat &format : outputFormats())
+    if (hasExtensionIn(path, format.extensions))
+      return format;
+  return outputFormats().front();
+}
+
+/// Why the parts of a tape cannot be loaded at one go, if they cannot.
+Complaint checkPartsJoin(const Tape &tape) {
+  std::vector<Tape> parts = splitAtEndBlocks(tape);
+  if (parts.size() <= 1)
+    return std::nullopt;
+  // For each address, the part that last loaded it, from 1, and the byte.
+  std::vector<std::pair<std::size_t, Byte>> memory(addressSpaceSize);
+  for (std::size_t number = 1; number <= parts.size(); ++number) {
+    std::string part = "part " + std::to_string(number);
+    for (const Block &block : parts[number - 1].blocks) {
+      if (block.isEnd() && block.address % 2 == 0 && number < parts.size())
+        return part + " runs before the next is read";
+      for (auto [index, byte] : llvm::enumerate(block.data)) {
+        Word address = block.address + index;
+        auto [loader, earlier] = std::exchange(memory[address], {number, byte});
+        if (loader != 0 && loader != number && earlier != byte)
+          return part + " loads over part " + std::to_string(loader) + " at " +
+                 octal(address);
+      }
+    }
+  }
+  return std::nullopt;
+}
+
+Complaint checkLoadsAtOnce(const Loadable &program, const llvm::Twine &loader) {
+  Complaint why = checkPartsJoin(program.tape);
+  if (!why)
+    return std::nullopt;
+  return (loader + " loads everything at once, but on this tape " + *why +
+          "; choose its parts with 'ff-tape convert --part N'")
+      .str();
+}
+
+/// The file's rest goes only where the whole file is copied.
+Complaint checkKeepsRest(const OutputFormat &format, const Loadable &program) {
+  if (program.rest.empty() ||
+      (format.has(OutputFormat::HeaderAtZero) &&
+       format.has(Relocations) == (program.format == LoadableFormat::Rel)))
+    return std::nullopt;
+  return "the format " + format.name.str() + " has no place for " +
+         (program.hasVirtualOverlays
+              ? "virtual overlays, which need RT-11's XM monitor and extended "
+                "memory"
+              : "the last " + plural(program.rest.size(), "byte") +
+                    " of this file, which are not loaded with the program") +
+         "; copy the file as it is";
+}
+
+/// The checks that concern each input, before any are joined.
+bool checkInputs(llvm::ArrayRef<Loadable> programs,
+                 const OutputSettings &settings, Diagnostics &diags) {
+  for (const Loadable &program : programs) {
+    if (!checkHoldsWhole(settings.format(), program, diags))
+      return false;
+    Complaint complaint;
+    if (programs.size() > 1 &&
+        (program.image.hasOverlays() || !program.rest.empty()))
+      complaint = "a program with overlays cannot be joined to another";
+    else if (settings.monitor == MonitorChoice::Rt11)
+      complaint = checkLoadsAtOnce(program, "a tape with the monitor");
+    if (complaint) {
+      diags.error(inFile(program.name), *complaint);
+      return false;
+    }
+  }
+  return true;
 }
 
 std::optional<Bytes> encode(llvm::ArrayRef<Loadable> programs,
                             const OutputSettings &settings,
                             Diagnostics &diags) {
   const OutputFormat &format = settings.format();
-  for (const Loadable &program : programs) {
-    Complaint complaint = checkHoldsOverlays(format);
-    if (!complaint && programs.size() > 1)
-      complaint = "a program with overlays cannot be joined to another";
-    if (complaint && program.image.hasOverlays()) {
-      diags.error(inFile(program.name), *complaint);
-      return std::nullopt;
-    }
-  }
   if (programs.size() > 1 && !format.writeList)
     return encode(combine(programs), settings, diags);
   for (const Loadable &program : programs)
-    checkStandsAlone(program, format, diags);
+    if (!program.image.hasStart() && format.has(SelfStarting))
+      diags.warning(noStartWarning, inFile(program.name),
+                    "the program has no start address, so the machine will "
+                    "halt once it is loaded; give one with --entry");
   return format.writeList ? format.writeList(programs, settings, diags)
                           : format.write(programs.front(), settings, diags);
 }
@@ -89,13 +141,7 @@ std::optional<Bytes> encode(llvm::ArrayRef<Loadable> programs,
 } // namespace
 
 const OutputFormat &OutputSettings::format() const {
-  if (chosenFormat)
-    return *chosenFormat;
-  for (const OutputFormat &format : outputFormats())
-    if (!format.extension.empty() &&
-        llvm::StringRef(path).ends_with_insensitive(format.extension))
-      return format;
-  return outputFormats().front();
+  return chosenFormat ? *chosenFormat : formatNamedBy(path);
 }
 
 TapeLayout OutputSettings::layout() const {
@@ -143,12 +189,39 @@ Complaint checkOutputSettings(const OutputSettings &settings) {
   return std::nullopt;
 }
 
+bool checkIsNamedAsTape(Environment &env, llvm::StringRef path, bool holdsText,
+                        llvm::StringRef advice) {
+  if (&formatNamedBy(path) == &outputFormats().front() &&
+      !hasExtensionIn(path, otherBinaries) &&
+      (holdsText || !hasExtensionIn(path, otherTexts)))
+    return true;
+  // If the name is that of an input or of a source, `create` has more to say.
+  if (env.files.create(path, OutputKind::Program))
+    env.diags.error(inFile(path),
+                    "this would be a paper tape, which is not what " +
+                        llvm::sys::path::extension(path) +
+                        " means; name it .lda or .ptap" + advice);
+  return false;
+}
+
+bool checkHoldsWhole(const OutputFormat &format, const Loadable &program,
+                     Diagnostics &diags) {
+  Complaint complaint = checkKeepsRest(format, program);
+  if (!complaint && program.image.hasOverlays())
+    complaint = checkHoldsOverlays(format);
+  if (!complaint && !format.has(Blocks))
+    complaint = checkLoadsAtOnce(program, "the format " + format.name);
+  if (complaint)
+    diags.error(inFile(program.name), *complaint);
+  return !complaint;
+}
+
 Complaint checkHoldsOverlays(const OutputFormat &format) {
   if (format.has(Overlays))
     return std::nullopt;
   return "the format " + format.name.str() +
          " cannot hold overlays, which RT-11 reads from the program's file; "
-         "write a .sav or .prg file, or --format=rel";
+         "write a .sav, .rel or .prg file";
 }
 
 void checkLoaderRoom(const Image &image, std::optional<unsigned> memoryKiB,
@@ -160,7 +233,13 @@ void checkLoaderRoom(const Image &image, std::optional<unsigned> memoryKiB,
 
 void writePrograms(Environment &env, llvm::ArrayRef<Loadable> programs,
                    const OutputSettings &settings) {
-  checkExtension(settings, env.diags);
+  if (!settings.chosenFormat &&
+      &settings.format() == &outputFormats().front() &&
+      !checkIsNamedAsTape(env, settings.path, /*holdsText=*/false,
+                          ", or choose with --format"))
+    return;
+  if (!checkInputs(programs, settings, env.diags))
+    return;
   std::vector<Loadable> monitored;
   if (settings.monitor == MonitorChoice::Rt11) {
     // Only a disk keeps several programs apart, and has a monitor for each.

@@ -3,9 +3,11 @@
 
 #include "Writers.h"
 
+#include "fanfold/Image/M9312.h"
+#include "fanfold/Support/ByteStream.h"
 #include "fanfold/Support/Octal.h"
-#include "fanfold/Tape/Scan.h"
 
+#include "llvm/Support/Endian.h"
 #include "llvm/Support/MathExtras.h"
 
 namespace fanfold {
@@ -58,6 +60,34 @@ writeCells(const Loadable &program, const OutputSettings &settings,
   return printed([&](llvm::raw_ostream &out) { write(cells, width, out); });
 }
 
+bool loadsWord(const Image &image, std::uint32_t address) {
+  return llvm::any_of(image.ranges, [=](const ByteRange &range) {
+    return range.address < address + 2 && range.end() > address;
+  });
+}
+
+/// Fills in the last word of a PROM, unless the program has a use for it.
+void supplyCheckWord(const Loadable &program, AddressRange socket,
+                     Bytes &memory, Diagnostics &diags) {
+  constexpr Word firstBootSocket = 0173000;
+  std::uint32_t last = socket.end() - 2;
+  bool isLaidOutAsDecs =
+      socket.address < firstBootSocket ||
+      wordAt(memory, socket.address + powerUpVector) == firstBootSocket;
+  if (!isLaidOutAsDecs && loadsWord(program.image, last) &&
+      loadsWord(program.image, last - 2))
+    return;
+  Word check = m9312CheckWord(ByteView(memory).drop_front(socket.address));
+  Word given = wordAt(memory, last);
+  if (given == 0)
+    llvm::support::endian::write16le(&memory[last], check);
+  else if (given != check && isLaidOutAsDecs)
+    diags.warning(checkWordWarning, inFile(program.name),
+                  "the program loads " + octal(given) + " at " + octal(last) +
+                      ", but the PROM's check word is " + octal(check) +
+                      "; put 0 there to have it filled in");
+}
+
 /// A program that spans sockets is written one at a time, chosen by --origin.
 std::optional<Bytes> m9312Cells(const Loadable &program,
                                 const OutputSettings &settings,
@@ -66,9 +96,6 @@ std::optional<Bytes> m9312Cells(const Loadable &program,
     diags.error(inFile(program.name), message);
     return std::nullopt;
   };
-  constexpr llvm::StringLiteral sockets =
-      "an M9312 has a console PROM at 165000-165777, and boot PROMs of 64 "
-      "words at 173000, 173200, 173400 and 173600";
   std::vector<ByteRange> ranges = program.image.mergedRanges();
   if (ranges.empty())
     return refuse("the program has no bytes to put in a PROM");
@@ -76,16 +103,18 @@ std::optional<Bytes> m9312Cells(const Loadable &program,
     for (std::uint32_t at = range.address; at < range.end(); ++at)
       if (!m9312Socket(at))
         return refuse("the byte at " + octal(at) + " is in no socket: " +
-                      sockets + "; link the program there with --rom");
+                      m9312Sockets + "; link the program there with --rom");
   std::optional<AddressRange> socket =
       m9312Socket(settings.origin.value_or(ranges.front().address));
   if (!socket || settings.origin.value_or(socket->address) != socket->address)
-    return refuse("--origin must be where a socket begins: " + sockets);
+    return refuse("--origin must be where a socket begins: " + m9312Sockets);
   if (!settings.origin && ranges.back().end() > socket->end())
     return refuse("the program reaches " + octal(ranges.back().end() - 1) +
                   ", past the PROM at " + socket->describe() +
                   "; write each of its PROMs in turn, with --origin");
   Bytes memory = flatten(ranges, socket->end());
+  if (!program.isM9312Dump())
+    supplyCheckWord(program, *socket, memory, diags);
   return encodeM9312Prom(ByteView(memory).drop_front(socket->address));
 }
 

@@ -1,4 +1,5 @@
-// The writers of the table of formats that have files of their own.
+// What the writers of the formats share, and those that have files of their
+// own.
 #pragma once
 
 #include "fanfold/Driver/Formats.h"
@@ -13,6 +14,11 @@ inline Bytes printed(llvm::function_ref<void(llvm::raw_ostream &)> print) {
   print(out);
   return {text.begin(), text.end()};
 }
+
+/// Reports an extension that people know as another format, and returns false
+/// then. `advice` ends the message.
+bool checkIsNamedAsTape(Environment &env, llvm::StringRef path, bool holdsText,
+                        llvm::StringRef advice = "");
 
 using WriterFunction = std::remove_pointer_t<OutputFormat::Writer>;
 

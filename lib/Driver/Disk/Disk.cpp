@@ -1,11 +1,10 @@
-// Every step opens the volume in memory, does its one thing, and writes the
-// whole image back if that changed it.
+// Every step opens the disk in memory, does its one thing, and writes the whole
+// image back if that changed it.
 
 #include "fanfold/Driver/Disk.h"
 
 #include "fanfold/Driver/FileKind.h"
-#include "fanfold/Support/SourceText.h"
-#include "fanfold/Volume/Volume.h"
+#include "fanfold/Support/Octal.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
@@ -13,130 +12,199 @@
 #include "llvm/Support/GlobPattern.h"
 #include "llvm/Support/MathExtras.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/VirtualFileSystem.h"
+
+#include <map>
 
 namespace fanfold {
 namespace {
 
 using llvm::StringRef;
 
-std::optional<Volume> openVolume(Environment &env,
-                                 const std::optional<InputFile> &file) {
-  if (!file)
-    return std::nullopt;
-  // What may be a disk is left to the reader, which says where it is damaged.
-  FileKind kind = identifyFile(*file).kind;
-  if (kind == FileKind::Rt11Volume || kind == FileKind::Disk ||
-      kind == FileKind::Unknown)
-    return Volume::open(*file, env.diags);
-  env.diags.error(inFile(file->name),
-                  "this is " + describeKind(kind) +
-                      ", not an RT-11 volume; the image comes first, and "
-                      "ff-disk create makes one");
-  return std::nullopt;
-}
-
-std::optional<Volume> openForChange(Environment &env,
-                                    const DiskSettings &settings) {
-  std::optional<Volume> volume =
-      openVolume(env, env.files.readForUpdate(settings.image));
-  if (volume && !volume->checkExtent())
-    return std::nullopt;
-  return volume;
-}
-
-void save(Environment &env, Volume &volume, const DiskSettings &settings) {
-  if (env.diags.hasErrors())
-    return;
-  if (std::optional<Bytes> image = std::move(volume).finish())
-    env.files.write(settings.image, *image);
-}
-
-bool matches(StringRef pattern, const Rt11FileName &file) {
-  std::string glob = pattern.upper();
-  std::ranges::replace(glob, '%', '?');
-  llvm::Expected<llvm::GlobPattern> parsed = llvm::GlobPattern::create(glob);
-  if (!parsed) {
-    llvm::consumeError(parsed.takeError());
-    return false;
-  }
-  return parsed->match(file.text()) ||
-         (file.words[2] == 0 && parsed->match(file.text() + "."));
-}
-
 struct Selected {
-  DirectoryEntry entry;
+  unsigned partition;
+  VolumeFile file;
   std::string spelling; ///< As it was asked for, if that was by its name.
 };
 
-/// The files that the operands name, each once. Reports those that name none.
-std::vector<Selected> select(Environment &env, const Volume &volume,
-                             const DiskSettings &settings) {
+class OpenDisk {
+public:
+  OpenDisk(Environment &env, const DiskSettings &settings)
+      : env(env), settings(settings) {}
+
+  bool openForReading() { return open(env.files.read(settings.image), false); }
+  /// Opens one volume.
+  bool openForChange() {
+    return open(env.files.readForUpdate(settings.image), true) &&
+           volume().checkExtent();
+  }
+  void create();
+  void save();
+
+  Volume &volume() { return *volumes.begin()->second; }
+  std::vector<Selected> select(llvm::ArrayRef<std::string> patterns) const;
+  void remove(const VolumeFile &file);
+  void put();
+
+  /// By the number of their partition.
+  std::map<unsigned, std::unique_ptr<Volume>> volumes;
+  FileSystem system = FileSystem::Rt11;
+  std::vector<unsigned> partitions = {0};
+
+private:
+  bool open(const std::optional<InputFile> &file, bool isForChange);
+  void reportMissing(StringRef pattern) const;
+  Bytes contentsToStore(const InputFile &file) const;
+
+  Environment &env;
+  const DiskSettings &settings;
+  std::optional<Disk> disk;
+};
+
+bool OpenDisk::open(const std::optional<InputFile> &file, bool isForChange) {
+  if (file)
+    disk = Disk::open(*file, env.diags);
+  if (!disk)
+    return false;
+  std::optional<FileSystem> found = findFileSystem(*disk);
+  if (found != FileSystem::Rt11 && found != FileSystem::Xxdp) {
+    FileKind kind = identifyFile(*file).kind;
+    bool isImage = isDisk(kind) || kind == FileKind::MagneticTape ||
+                   kind == FileKind::Compressed;
+    env.diags.error(inFile(file->name),
+                    "this is " + describeKind(kind) +
+                        ", not an RT-11 volume or one of XXDP; " +
+                        (isImage ? adviceFor(kind)
+                                 : "the image comes first, and ff-disk create "
+                                   "makes one"));
+    return false;
+  }
+  system = *found;
+  partitions = findPartitions(*disk, system);
+  std::vector<unsigned> wanted = partitions;
+  if (settings.partition || isForChange)
+    wanted = {settings.partition.value_or(partitions.front())};
+  if (!llvm::is_contained(partitions, wanted.front())) {
+    env.diags.error(
+        inFile(file->name),
+        llvm::formatv("partition {0} has no volume; the image has "
+                      "one in partition {1:$[, ]}",
+                      wanted.front(),
+                      llvm::make_range(partitions.begin(), partitions.end())));
+    return false;
+  }
+  for (unsigned partition : wanted)
+    if (auto volume = Volume::open(*disk, system, partition, env.diags))
+      volumes.emplace(partition, std::move(volume));
+  return !volumes.empty();
+}
+
+void OpenDisk::create() {
+  constexpr std::size_t filesPerSegment = 64;
+  std::size_t needed =
+      llvm::divideCeil(settings.operands.size(), filesPerSegment);
+  Word segments = settings.segments.value_or(std::clamp<std::size_t>(
+      needed, settings.medium->segments, maxDirectorySegments));
+  system = settings.system;
+  disk.emplace(*settings.medium, settings.image);
+  volumes.emplace(0, Volume::create(*disk, system, segments, env.diags));
+}
+
+void OpenDisk::save() {
+  if (env.diags.hasErrors() || !volume().finish())
+    return;
+  if (std::optional<Bytes> image = disk->file(env.diags))
+    env.files.write(settings.image, *image, OutputKind::Volume);
+}
+
+void OpenDisk::reportMissing(StringRef pattern) const {
+  SpellingSuggester suggester(pattern.upper());
+  for (const auto &[partition, volume] : volumes)
+    for (const VolumeFile &file : volume->files())
+      suggester.consider(file.name.text());
+  std::string message = "there is no file " + pattern.str();
+  if (volumes.size() < partitions.size())
+    message += " in partition " + std::to_string(volumes.begin()->first) +
+               "; --partition N chooses another";
+  else if (suggester.best().empty())
+    message += "; ff-disk list shows the files";
+  env.diags.error(inFile(settings.image), message + suggester.hint());
+}
+
+/// The files that the patterns name, each once. Reports those that name none.
+std::vector<Selected>
+OpenDisk::select(llvm::ArrayRef<std::string> patterns) const {
+  std::vector<Selected> all;
+  for (const auto &[partition, volume] : volumes)
+    for (const VolumeFile &file : volume->files())
+      all.push_back({partition, file, file.name.text()});
+  if (patterns.empty())
+    return all;
   std::vector<Selected> selected;
-  std::set<const DirectoryEntry *> seen;
-  for (StringRef pattern : settings.operands) {
-    SpellingSuggester suggester(pattern.upper());
+  std::set<const Selected *> seen;
+  for (StringRef pattern : patterns) {
+    std::string text = pattern.upper();
+    std::ranges::replace(text, '%', '?');
+    std::optional<llvm::GlobPattern> glob =
+        llvm::expectedToStdOptional(llvm::GlobPattern::create(text));
     bool isFound = false;
-    for (const DirectoryEntry &entry : volume.directory().entries) {
-      if (!entry.isFile())
-        continue;
-      std::string name = entry.name.text();
-      suggester.consider(name);
-      if (!matches(pattern, entry.name))
+    for (const Selected &each : all) {
+      if (!glob ||
+          !(glob->match(each.spelling) ||
+            (each.file.name.words[2] == 0 && glob->match(each.spelling + "."))))
         continue;
       isFound = true;
-      if (seen.insert(&entry).second)
-        selected.push_back(
-            {entry, pattern.equals_insensitive(name) ? pattern.str() : name});
+      if (!seen.insert(&each).second)
+        continue;
+      selected.push_back(each);
+      if (pattern.equals_insensitive(each.spelling))
+        selected.back().spelling = pattern;
     }
     if (!isFound)
-      env.diags.error(inFile(settings.image),
-                      "there is no file " + pattern +
-                          (suggester.best().empty()
-                               ? "; ff-disk list shows the files"
-                               : suggester.hint()));
+      reportMissing(pattern);
   }
   return selected;
 }
 
-void removeFile(Environment &env, Volume &volume, const DirectoryEntry &entry,
-                const DiskSettings &settings) {
-  if (entry.isProtected() && !settings.force)
+void OpenDisk::remove(const VolumeFile &file) {
+  if (file.isProtected && !env.files.isForced)
     env.diags.error(inFile(settings.image),
-                    entry.name.text() +
-                        " is protected; --force overrides that");
-  volume.remove(Rt11FileName(entry.name));
+                    file.name.text() + " is protected; --force overrides that");
+  volume().remove(file.name);
 }
 
-Bytes sourceAsRt11Text(StringRef text) {
+Bytes withCrLf(StringRef text) {
   Bytes bytes;
-  for (char c : readSourceText(text)) {
-    if (c == '\n')
+  for (char c : text) {
+    if (c == '\n' && (bytes.empty() || bytes.back() != '\r'))
       bytes.push_back('\r');
     bytes.push_back(c);
   }
   return bytes;
 }
 
-bool isText(const InputFile &file) {
-  return llvm::is_contained({FileKind::Text, FileKind::SourceTape,
-                             FileKind::Cards, FileKind::IntelHex},
-                            identifyFile(file).kind);
+Bytes withLfAndNoPadding(ByteView blocks) {
+  Bytes bytes;
+  for (char c : llvm::toStringRef(blocks).rtrim('\0')) {
+    if (c == '\n' && !bytes.empty() && bytes.back() == '\r')
+      bytes.pop_back();
+    bytes.push_back(c);
+  }
+  return bytes;
 }
 
-Bytes contentsToStore(Environment &env, const InputFile &file,
-                      const DiskSettings &settings) {
-  if (isText(file) && settings.text)
-    return sourceAsRt11Text(file.text);
-  if (isText(file) && file.text.count("\r\n") < file.text.count('\n'))
+Bytes OpenDisk::contentsToStore(const InputFile &file) const {
+  if (settings.text)
+    return withCrLf(file.text);
+  if (file.text.count("\r\n") < file.text.count('\n') &&
+      identifyFile(file).kind == FileKind::Text)
     env.diags.warning(lineEndsWarning, inFile(file.name),
                       "this text is stored as it is, with lines that end in LF "
-                      "alone; --text adds the CR that RT-11's editors and TYPE "
-                      "expect");
+                      "alone; --text adds the CR that " +
+                          nameOf(system) + " expects");
   return file.bytes().vec();
 }
 
-void putFiles(Environment &env, Volume &volume, const DiskSettings &settings) {
+void OpenDisk::put() {
   llvm::StringMap<std::string> stored;
   for (const std::string &path : settings.operands) {
     std::optional<InputFile> file = env.files.read(path);
@@ -146,11 +214,11 @@ void putFiles(Environment &env, Volume &volume, const DiskSettings &settings) {
                                              : StringRef(settings.name);
     std::optional<Rt11FileName> name = Rt11FileName::parse(wanted);
     if (!name) {
-      env.diags.error(inFile(path),
-                      wanted +
-                          " is no name for RT-11, which allows six letters "
-                          "or digits and a type of three; give another "
-                          "with --as NAME.TYP");
+      env.diags.error(inFile(path), wanted + " is no name for " +
+                                        nameOf(system) +
+                                        ", which allows six letters or digits "
+                                        "and a type of three; give another "
+                                        "with --as NAME.TYP");
       continue;
     }
     if (auto [first, isNew] = stored.try_emplace(name->text(), path); !isNew) {
@@ -158,134 +226,102 @@ void putFiles(Environment &env, Volume &volume, const DiskSettings &settings) {
                                         " would both be " + name->text());
       continue;
     }
-    if (const DirectoryEntry *old = volume.find(*name))
-      removeFile(env, volume, *old, settings);
-    if (!volume.add(*name, contentsToStore(env, *file, settings),
-                    settings.date))
+    VolumeFile added{.name = *name, .date = settings.date};
+    for (const VolumeFile &old : volume().files()) {
+      if (old.name != *name)
+        continue;
+      added.isContiguous = old.isContiguous;
+      remove(old);
+    }
+    if (!volume().add(added, contentsToStore(*file)))
       return;
   }
 }
 
-void printEntry(const DirectoryEntry &entry, llvm::raw_ostream &out) {
+void printFile(const VolumeFile &file, llvm::raw_ostream &out) {
   std::string line = llvm::formatv(
-      "{0,-10} {1,6} {2,6}  {3,-10}  {4}", entry.name.text(), entry.blocks,
-      entry.firstBlock, describeRt11Date(entry.date),
-      entry.isProtected() ? "protected" : "");
+      "{0,-10} {1,6} {2,6}  {3,-10}  {4}{5}", file.name.text(), file.blocks,
+      file.firstBlock, file.date, file.isProtected ? "protected" : "",
+      file.isContiguous ? "contiguous" : "");
   out << StringRef(line).rtrim() << '\n';
-}
-
-/// What a file of the volume may replace on the host.
-OutputKind outputKindOf(const InputFile &file) {
-  switch (identifyFile(file).kind) {
-  case FileKind::Text:
-  case FileKind::SourceTape:
-    return OutputKind::Source;
-  case FileKind::Object:
-    return OutputKind::Object;
-  case FileKind::ObjectLibrary:
-  case FileKind::MacroLibrary:
-    return OutputKind::Library;
-  default:
-    return OutputKind::Program;
-  }
-}
-
-/// A program in the image's place means that the image's name was left out.
-bool mayReplace(Environment &env, StringRef path) {
-  auto status = env.files.fileSystem().status(path);
-  if (!status || !status->isRegularFile())
-    return true;
-  std::optional<InputFile> earlier = env.files.readForUpdate(path);
-  if (!earlier)
-    return false;
-  FileKind kind = identifyFile(*earlier).kind;
-  if (llvm::is_contained({FileKind::Rt11Volume, FileKind::Disk, FileKind::Empty,
-                          FileKind::BlankTape},
-                         kind))
-    return true;
-  env.diags.error(inFile(path),
-                  "the image would replace " + describeKind(kind) +
-                      "; give it another name, or delete that file first");
-  return false;
 }
 
 } // namespace
 
 void createDisk(Environment &env, const DiskSettings &settings) {
-  if (!mayReplace(env, settings.image))
-    return;
-  constexpr std::size_t filesPerSegment = 64;
-  std::size_t needed =
-      llvm::divideCeil(settings.operands.size(), filesPerSegment);
-  Word segments = settings.segments.value_or(std::clamp<std::size_t>(
-      needed, settings.medium->segments, maxDirectorySegments));
-  Volume volume =
-      Volume::create(*settings.medium, segments, settings.image, env.diags);
-  putFiles(env, volume, settings);
-  save(env, volume, settings);
+  OpenDisk disk(env, settings);
+  disk.create();
+  disk.put();
+  disk.save();
 }
 
 void listDisk(Environment &env, const DiskSettings &settings) {
-  std::optional<Volume> volume =
-      openVolume(env, env.files.read(settings.image));
-  if (!volume)
+  OpenDisk disk(env, settings);
+  if (!disk.openForReading())
     return;
-  DiskSettings wanted = settings;
-  if (wanted.operands.empty() && volume->fileCount() != 0)
-    wanted.operands = {"*"};
-  std::vector<Selected> selected = select(env, *volume, wanted);
-  if (!selected.empty())
-    env.out << "name       blocks  first  date\n";
-  for (const Selected &file : selected)
-    printEntry(file.entry, env.out);
-  env.out << volume->summary() << '\n';
-  env.out.flush();
-  volume->checkExtent();
+  std::vector<Selected> selected = disk.select(settings.operands);
+  for (const auto &[partition, volume] : disk.volumes) {
+    if (disk.partitions != std::vector{0U})
+      env.out << "partition " << partition << ":\n";
+    StringRef heading = "name       blocks  first  date\n";
+    for (const Selected &each : selected) {
+      if (each.partition != partition)
+        continue;
+      env.out << std::exchange(heading, "");
+      printFile(each.file, env.out);
+    }
+    env.out << (disk.system == FileSystem::Xxdp ? "XXDP, " : "")
+            << volume->summary() << '\n';
+    env.out.flush();
+    volume->checkExtent();
+  }
 }
 
 void putOnDisk(Environment &env, const DiskSettings &settings) {
-  if (auto volume = openForChange(env, settings)) {
-    putFiles(env, *volume, settings);
-    save(env, *volume, settings);
+  if (OpenDisk disk(env, settings); disk.openForChange()) {
+    disk.put();
+    disk.save();
   }
 }
 
 void getFromDisk(Environment &env, const DiskSettings &settings) {
-  std::optional<Volume> volume =
-      openVolume(env, env.files.read(settings.image));
-  if (!volume)
+  OpenDisk disk(env, settings);
+  if (!disk.openForReading())
     return;
-  // What goes to each file of the host.
-  std::vector<std::pair<std::string, std::string>> outputs;
-  for (const auto &[entry, spelling] : select(env, *volume, settings)) {
-    Bytes blocks = volume->read(entry).value_or(Bytes{});
-    InputFile file{spelling, llvm::toStringRef(blocks)};
-    if (settings.output.empty() || outputs.empty())
-      outputs.emplace_back(settings.output.empty() ? spelling : settings.output,
-                           "");
-    outputs.back().second += settings.text && isText(file)
-                                 ? readSourceText(file.text)
-                                 : file.text.str();
+  std::vector<Copy> copies;
+  llvm::StringMap<unsigned> partitionOf;
+  for (const auto &[partition, file, spelling] :
+       disk.select(settings.operands)) {
+    if (auto [first, isNew] =
+            partitionOf.try_emplace(file.name.text(), partition);
+        !isNew && first->second != partition)
+      return env.diags.error(
+          inFile(settings.image),
+          file.name.text() + " is in partitions " + llvm::Twine(first->second) +
+              " and " + llvm::Twine(partition) + "; choose with --partition N");
+    Bytes data = disk.volumes[partition]->read(file).value_or(Bytes{});
+    if (settings.output.empty() || copies.empty())
+      copies.push_back(
+          {settings.output.empty() ? spelling : settings.output, {}});
+    llvm::append_range(copies.back().data,
+                       settings.text ? withLfAndNoPadding(data) : data);
   }
-  if (env.diags.hasErrors())
-    return;
-  for (const auto &[path, text] : outputs)
-    env.files.write(path, llvm::arrayRefFromStringRef(text),
-                    outputKindOf({path, text}));
+  if (!env.diags.hasErrors())
+    env.files.writeCopies(copies);
 }
 
 void deleteFromDisk(Environment &env, const DiskSettings &settings) {
-  if (auto volume = openForChange(env, settings)) {
-    for (const Selected &file : select(env, *volume, settings))
-      removeFile(env, *volume, file.entry, settings);
-    save(env, *volume, settings);
+  if (OpenDisk disk(env, settings); disk.openForChange()) {
+    for (const Selected &each : disk.select(settings.operands))
+      disk.remove(each.file);
+    disk.save();
   }
 }
 
 void squeezeDisk(Environment &env, const DiskSettings &settings) {
-  auto volume = openForChange(env, settings);
-  if (volume && volume->squeeze())
-    save(env, *volume, settings);
+  if (OpenDisk disk(env, settings);
+      disk.openForChange() && disk.volume().squeeze())
+    disk.save();
 }
 
 } // namespace fanfold

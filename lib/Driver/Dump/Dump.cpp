@@ -92,8 +92,8 @@ void dumpExecutable(Environment &env, const InputFile &file,
 }
 
 void dumpVolume(Environment &env, const InputFile &file) {
-  if (std::optional<Volume> volume = Volume::open(file, env.diags))
-    env.out << file.name << ": RT-11 disk image, " << volume->summary()
+  if (std::optional<std::string> summary = summarizeVolumes(file, env.diags))
+    env.out << file.name << ": RT-11 disk image, " << *summary
             << "; 'ff-disk list' shows them\n";
 }
 

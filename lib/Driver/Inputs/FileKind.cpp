@@ -1,4 +1,5 @@
-// Formats with a signature come first, then text. What is left has no mark of
+// Formats with a signature come first, then disks, then text. A disk goes
+// before an a.out, since UNIX's boot block is one. What is left has no mark of
 // its own, so each such format weighs what the file offers for it, and firm
 // evidence for any goes before weak evidence for all. A file's name counts only
 // as weak evidence.
@@ -6,12 +7,15 @@
 #include "fanfold/Driver/FileKind.h"
 
 #include "fanfold/Image/BkFile.h"
+#include "fanfold/Image/M9312.h"
 #include "fanfold/Image/ProgramFile.h"
+#include "fanfold/Image/RomFiles.h"
 #include "fanfold/Image/SavEvidence.h"
 #include "fanfold/Load/Executable.h"
 #include "fanfold/Object/AOut.h"
 #include "fanfold/Object/MacroLibrary.h"
 #include "fanfold/Object/ObjectLibrary.h"
+#include "fanfold/Tape/BootDisk.h"
 #include "fanfold/Tape/Cards.h"
 #include "fanfold/Tape/Deposit.h"
 #include "fanfold/Tape/Loadable.h"
@@ -20,6 +24,7 @@
 #include "fanfold/Volume/Volume.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/MathExtras.h"
 
 namespace fanfold {
 namespace {
@@ -34,6 +39,8 @@ struct KindText {
 
 KindText textOf(FileKind kind) {
   constexpr StringRef linked = "ff-sim runs it, and ff-tape converts it";
+  constexpr StringRef foreign =
+      "Fanfold reads RT-11's and XXDP's volumes, and xferx reads most others";
   switch (kind) {
   case Empty:
     return {"an empty file", "make it again"};
@@ -52,16 +59,34 @@ KindText textOf(FileKind kind) {
     return {"an executable library", "name it with --xl"};
   case BlankTape:
     return {"blank tape", "it holds nothing but zeros"};
-  case IntelHex:
-    return {"Intel HEX", "use the program that it was made from"};
+  case Sound:
+    return {"a sound recording", "use the program that it was made from"};
   case Compressed:
     return {"a compressed file", "unzip or gunzip it first"};
   case Rt11Volume:
     return {"an RT-11 disk image",
             "'ff-disk list' shows its files, and "
             "'ff-sim --disk FILE --boot rk' boots an RK05"};
-  case Disk:
-    return {"a disk image", "'ff-sim --disk FILE --boot rk' boots an RK05"};
+  case XxdpVolume:
+    return {"an XXDP disk image",
+            "'ff-disk list' shows its files, and 'ff-disk get' copies them"};
+  case Dos11Volume:
+    return {"a DOS-11 disk image", foreign};
+  case Files11Volume:
+    return {"a Files-11 disk image, of RSX or VMS", foreign};
+  case RstsVolume:
+    return {"a RSTS/E disk image", foreign};
+  case UnixVolume:
+    return {"a UNIX disk image", foreign};
+  case MagneticTape:
+    return {"the image of a magnetic tape", "xferx reads most kinds"};
+  case BootDisk:
+    return {"a disk image that boots a program",
+            "'ff-sim --disk FILE --boot rk' runs it"};
+  case OtherDisk:
+    return {"a disk image with no file system that Fanfold knows",
+            "xferx reads many others, and 'ff-sim --disk FILE --boot rk' boots "
+            "an RK05"};
   case ProgramFile:
     return {"a program file", linked};
   case AOut:
@@ -76,12 +101,17 @@ KindText textOf(FileKind kind) {
     return {"a SAV image", linked};
   case Bk:
     return {"a BK-0010 file", linked};
+  case IntelHex:
+    return {"Intel HEX", linked};
+  case M9312Prom:
+    return {"the dump of an M9312's PROM", linked};
   case Raw:
   case Unknown:
     break;
   }
   return {"a binary file of no known format",
-          "if it is raw memory, give its address with --base ADDR"};
+          "if it is raw memory, give its address with --base ADDR, and if it "
+          "is a badly damaged tape, add --input-format=lda"};
 }
 
 /// One that is cut short is taken for linked, as any reader will say the same.
@@ -107,6 +137,8 @@ std::optional<FileKind> bySignature(const InputFile &file) {
                           "\xFD\x37zXZ", "BZh91AY"})
     if (file.text.starts_with(magic))
       return Compressed;
+  if (file.text.starts_with("RIFF") && file.text.substr(8).starts_with("WAVE"))
+    return Sound;
   return std::nullopt;
 }
 
@@ -136,24 +168,38 @@ bool isText(const InputFile &file) {
          !bytes.substr(bytes.find('\1')).contains({"\1\0", 2});
 }
 
-FileKind kindOfText(const InputFile &file) {
-  StringRef firstLine = file.text.take_until(llvm::isSpace);
-  if (firstLine.consume_front(":") && firstLine.size() >= 10 &&
-      llvm::all_of(firstLine, llvm::isHexDigit))
-    return IntelHex;
-  return isSourceTape(file.bytes()) ? SourceTape : Text;
+/// SIMH stores a record between two copies of its length, of 32 bits each.
+bool isMagneticTape(ByteView bytes) {
+  constexpr std::size_t shortestRecord = 14;
+  std::size_t length = wordAt(bytes, 0);
+  std::size_t end = 4 + llvm::alignTo(length, 2);
+  return length >= shortestRecord && wordAt(bytes, 2) == 0 &&
+         end + 8 <= bytes.size() &&
+         bytes.slice(end, 4) == bytes.take_front(4) &&
+         wordAt(bytes, end + 6) == 0 && bytes.size() > 2 * diskBlockSize;
 }
 
-/// By DEC's rule, a boot block begins with a NOP.
-bool beginsWithBootBlock(StringRef bytes) {
-  return bytes.starts_with({"\240\0", 2}) && bytes.size() % diskBlockSize == 0;
+/// Sizes that no program or tape is likely to have.
+bool hasSizeOfDisk(std::size_t size) {
+  constexpr std::size_t largestProgram = std::size_t{512} << 10;
+  return possibleLayouts(size).front().medium ||
+         (size > largestProgram && size % diskBlockSize == 0);
 }
 
-bool isDisk(StringRef bytes) {
-  return (beginsWithBootBlock(bytes) && bytes.size() > addressSpaceSize) ||
-         llvm::any_of(media(), [&](const Medium &medium) {
-           return medium.imageSize == bytes.size();
-         });
+std::optional<FileKind> kindOfDisk(const InputFile &file) {
+  Diagnostics unseen;
+  std::optional<Disk> disk = Disk::open(file, unseen);
+  if (std::optional<FileSystem> system =
+          disk ? findFileSystem(*disk) : std::nullopt)
+    return static_cast<FileKind>(static_cast<int>(Rt11Volume) +
+                                 static_cast<int>(*system));
+  if (isBootDisk(file.bytes()))
+    return BootDisk;
+  // An ImageDisk file or SIMH's footer leaves no doubt.
+  if (!disk || disk->size() != file.text.size() ||
+      (aout::hasHeader(file.bytes()) && hasSizeOfDisk(file.text.size())))
+    return OtherDisk;
+  return std::nullopt;
 }
 
 Identity byEvidence(const InputFile &file) {
@@ -164,12 +210,13 @@ Identity byEvidence(const InputFile &file) {
   Evidence bk = examineBkFile(bytes);
   bool isNamedSav = file.name.ends_with_insensitive(".sav");
   // Disks and programs can hold tapes, and tapes hold anything.
-  if (tape == Evidence::Firm && isMostlyTape(scan))
+  if (tape == Evidence::Firm && isMostlyTape(scan) &&
+      !possibleLayouts(bytes.size()).front().medium)
     return {PaperTape};
   if (sav == Evidence::Firm)
     return {Sav};
-  if (isDisk(file.text))
-    return {Disk};
+  if (hasSizeOfDisk(bytes.size()))
+    return {OtherDisk};
   if (bk == Evidence::Firm)
     return {Bk};
   if (sav == Evidence::Weak)
@@ -195,22 +242,34 @@ Identity byEvidence(const InputFile &file) {
 Identity identifyFile(const InputFile &file) {
   if (file.text.find_first_not_of('\0') == StringRef::npos)
     return {file.text.empty() ? Empty : BlankTape};
-  if (std::optional<FileKind> kind = bySignature(file))
-    return {*kind};
+  std::optional<FileKind> signature = bySignature(file);
+  if (signature && !aout::hasHeader(file.bytes()))
+    return {*signature};
+  if (std::optional<FileKind> disk = kindOfDisk(file))
+    return {*disk};
+  if (signature)
+    return {*signature};
+  if (isMagneticTape(file.bytes()) &&
+      examineSav(file.bytes()).strength != Evidence::Firm)
+    return {MagneticTape};
   if (isCardDeck(file.text))
     return {Cards};
   if (isSimhScript(file.text))
     return {SimhScript};
-  if (isRt11Volume(file.bytes()))
-    return {Rt11Volume};
+  if (isIntelHex(file.text))
+    return {IntelHex};
+  if (isM9312Dump(file.bytes()))
+    return {M9312Prom};
   if (isText(file))
-    return {kindOfText(file)};
+    return {isSourceTape(file.bytes()) ? SourceTape : Text};
   if (file.text.size() > maxLoadableSize)
-    return {isDisk(file.text) ? Disk : Unknown};
+    return {hasSizeOfDisk(file.text.size()) ? OtherDisk : Unknown};
   return byEvidence(file);
 }
 
 StringRef describeKind(FileKind kind) { return textOf(kind).name; }
+
+StringRef adviceFor(FileKind kind) { return textOf(kind).advice; }
 
 void reportWrongKind(const InputFile &file, FileKind kind, StringRef wanted,
                      Diagnostics &diags) {

@@ -4,13 +4,17 @@
 #include "fanfold/Driver/Inputs.h"
 #include "fanfold/Image/AOut.h"
 #include "fanfold/Image/BkFile.h"
+#include "fanfold/Image/M9312.h"
 #include "fanfold/Image/MemoryFiles.h"
 #include "fanfold/Image/ProgramFile.h"
+#include "fanfold/Image/RomFiles.h"
 #include "fanfold/Image/SavEvidence.h"
 #include "fanfold/Object/AOut.h"
 #include "fanfold/Support/Octal.h"
 #include "fanfold/Tape/Cards.h"
 #include "fanfold/Tape/Deposit.h"
+
+#include "llvm/ADT/StringExtras.h"
 
 namespace fanfold {
 namespace {
@@ -39,6 +43,9 @@ std::optional<Loadable> fromScan(const InputFile &file, TapeScan scan) {
     format =
         scan.blocks.empty() ? LoadableFormat::Bootstrap : LoadableFormat::Strip;
   std::optional<Loadable> loadable = fromTape(file, format, scan.tape());
+  if (!scan.blocks.empty() && !scan.isDamaged())
+    loadable->afterBlocks = llvm::arrayRefFromStringRef(
+        file.text.substr(scan.endFrame()).rtrim('\0'));
   loadable->scan = std::move(scan);
   loadable->frames = file.bytes();
   return loadable;
@@ -52,17 +59,46 @@ std::optional<Image> readRawProgram(const InputFile &file, Word base,
   return image;
 }
 
-std::optional<Image> readWholeSav(const InputFile &file, Diagnostics &diags) {
-  std::size_t promised = examineSav(file.bytes()).promisedSize;
-  if (promised <= file.text.size())
-    return readSav(file, diags);
-  diags.error(inFile(file.name),
-              "this SAV image is truncated: word 50 and the bitmap say that "
-              "it has text up to address " +
-                  octal(promised - 1) + ", which takes " +
-                  plural(promised, "byte") + ", but it has " +
-                  llvm::Twine(file.text.size()) + "; copy it again");
-  return std::nullopt;
+std::optional<Loadable> fromSav(const InputFile &file, Diagnostics &diags) {
+  if (std::size_t promised = examineSav(file.bytes()).promisedSize;
+      promised > file.text.size()) {
+    diags.error(inFile(file.name),
+                "this SAV image is truncated: word 50 and the bitmap say that "
+                "it has text up to address " +
+                    octal(promised - 1) + ", which takes " +
+                    plural(promised, "byte") + ", but it has " +
+                    llvm::Twine(file.text.size()) + "; copy it again");
+    return std::nullopt;
+  }
+  std::optional<SavFile> sav = readSavFile(file, diags);
+  if (!sav)
+    return std::nullopt;
+  std::optional<Loadable> loadable = fromImage(
+      file, isRel(file.bytes()) ? LoadableFormat::Rel : LoadableFormat::Sav,
+      std::move(sav->image));
+  loadable->rest = sav->rest;
+  loadable->hasVirtualOverlays = sav->hasVirtualOverlays;
+  return loadable;
+}
+
+/// Intel HEX can carry a PROM's cells, in place of the bytes of memory.
+std::optional<Loadable> fromHex(const InputFile &file,
+                                const InputSettings &settings,
+                                Diagnostics &diags) {
+  std::optional<Image> image = readIntelHex(file, 0, diags);
+  if (!image)
+    return std::nullopt;
+  Bytes cells = flatten(image->ranges, image->firstFreeAddress());
+  if (settings.kind ? settings.kind == FileKind::M9312Prom
+                    : image->ranges.size() == 1 && isM9312Dump(cells))
+    return fromImage(
+        file, LoadableFormat::M9312Hex,
+        readM9312Dump(cells, settings.base, inFile(file.name), diags));
+  if (settings.base)
+    image = readIntelHex(file, *settings.base, diags);
+  if (image && settings.base && !image->hasStart() && !image->ranges.empty())
+    image->transfer = image->ranges.front().address;
+  return fromImage(file, LoadableFormat::IntelHex, std::move(image));
 }
 
 /// An a.out object that needs nothing from outside runs as it is, at 0.
@@ -72,11 +108,14 @@ FileKind settleKind(const InputFile &file, const InputSettings &settings,
     return FileKind::Empty;
   if (settings.kind)
     return *settings.kind;
-  if (aout::hasHeader(file.bytes()))
+  auto [kind, doubt] = identifyFile(file);
+  if (aout::hasHeader(file.bytes()) && !isDisk(kind))
     return FileKind::AOut;
   if (settings.base)
-    return FileKind::Raw;
-  auto [kind, doubt] = identifyFile(file);
+    return kind == FileKind::IntelHex ||
+                   (kind == FileKind::M9312Prom && m9312Socket(*settings.base))
+               ? kind
+               : FileKind::Raw;
   if (!doubt.empty())
     diags.warning(assumedFormatWarning, inFile(file.name),
                   "this is taken for " + describeKind(kind) + ", but " + doubt +
@@ -85,24 +124,21 @@ FileKind settleKind(const InputFile &file, const InputSettings &settings,
   return kind;
 }
 
-} // namespace
-
-std::optional<Loadable> readLoadable(const InputFile &file,
-                                     const InputSettings &settings,
-                                     Diagnostics &diags) {
+std::optional<Loadable> readAnyKind(const InputFile &file,
+                                    const InputSettings &settings,
+                                    Diagnostics &diags) {
   auto refuse = [&](const llvm::Twine &message) {
     diags.error(inFile(file.name), message);
     return std::nullopt;
   };
   FileKind kind = settleKind(file, settings, diags);
-  if (file.text.size() > maxLoadableSize &&
-      !llvm::is_contained(
-          {FileKind::ProgramFile, FileKind::Rt11Volume, FileKind::Disk}, kind))
+  if (file.text.size() > maxLoadableSize && kind != FileKind::ProgramFile &&
+      !isDisk(kind) && kind != FileKind::MagneticTape)
     return refuse("the file has " + plural(file.text.size(), "byte") +
                   ", past the limit of " + llvm::Twine(maxLoadableSize >> 20) +
                   " MiB for a tape or a program");
   if (kind != FileKind::AOut && isLoadable(kind) &&
-      (settings.dataBase || (settings.base && kind != FileKind::Raw)))
+      (settings.dataBase || (settings.base && !lacksAddress(kind))))
     return refuse("--data-base is for an a.out, and --base for that or for raw "
                   "memory, but this is read as neither");
   using Format = LoadableFormat;
@@ -119,8 +155,15 @@ std::optional<Loadable> readLoadable(const InputFile &file,
   case FileKind::PaperTape:
     return fromScan(file, scanTape(file.bytes(), settings.memory()));
   case FileKind::Sav:
-    return fromImage(file, isRel(file.bytes()) ? Format::Rel : Format::Sav,
-                     readWholeSav(file, diags));
+    return fromSav(file, diags);
+  case FileKind::IntelHex:
+    return fromHex(file, settings, diags);
+  case FileKind::M9312Prom:
+    if (isIntelHex(file.text))
+      return fromHex(file, settings, diags);
+    return fromImage(
+        file, Format::M9312Raw,
+        readM9312Dump(file.bytes(), settings.base, inFile(file.name), diags));
   case FileKind::Bk:
     return fromImage(file, Format::Bk, readBkFile(file, diags));
   case FileKind::Raw:
@@ -130,6 +173,17 @@ std::optional<Loadable> readLoadable(const InputFile &file,
     reportWrongKind(file, kind, "a tape or a linked program", diags);
     return std::nullopt;
   }
+}
+
+} // namespace
+
+std::optional<Loadable> readLoadable(const InputFile &file,
+                                     const InputSettings &settings,
+                                     Diagnostics &diags) {
+  std::optional<Loadable> program = readAnyKind(file, settings, diags);
+  if (program)
+    program->file = file.bytes();
+  return program;
 }
 
 } // namespace fanfold

@@ -7,6 +7,7 @@
 #include "fanfold/Object/Librarian.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/raw_ostream.h"
 
 namespace fanfold {
@@ -47,10 +48,31 @@ struct OpenLibrary {
   }
 
   void addFile(const InputFile &file) {
-    if (FileKind kind = identifyFile(file).kind; isLoadable(kind))
+    if (FileKind kind = identifyFile(file).kind; kind >= FileKind::Compressed)
       reportWrongKind(file, kind, "an object or a source of macros", env.diags);
     else
       librarian.add(file);
+  }
+
+  /// Making a library anew is a rebuild only if it keeps every member.
+  void checkNoMemberIsLost() {
+    std::optional<InputFile> file = env.files.readEarlier(settings.library);
+    Diagnostics unseen;
+    Librarian earlier(unseen, Checksums::Ignored);
+    if (!file || !earlier.open(*file))
+      return;
+    llvm::StringSet<> names;
+    for (const LibraryMember &member : librarian.members) {
+      names.insert(member.module);
+      if (!member.file.empty())
+        names.insert(member.file);
+    }
+    for (const LibraryMember &member : earlier.members)
+      if (!names.contains(member.module) && !names.contains(member.file))
+        return env.diags.error(
+            inFile(settings.library),
+            "this would replace a library whose member " + member.module +
+                " the new one lacks; use 'ff-ar add', or add --force");
   }
 
   void save(std::optional<ObjectFormat> format) {
@@ -81,6 +103,8 @@ void createLibrary(Environment &env, const LibrarianSettings &settings) {
   library.librarian.holdsMacros =
       name.ends_with_insensitive(".mlb") || name.ends_with_insensitive(".sml");
   library.addFiles();
+  if (!env.files.isForced && !env.diags.hasErrors())
+    library.checkNoMemberIsLost();
   library.save(name.ends_with_insensitive(".obj") ? ObjectFormat::RT11
                                                   : ObjectFormat::Deck);
 }
@@ -114,8 +138,6 @@ void extractFromLibrary(Environment &env, const LibrarianSettings &settings) {
   if (!selected)
     return;
   const std::vector<LibraryMember> &members = library.librarian.members;
-  OutputKind kind =
-      library.librarian.holdsMacros ? OutputKind::Source : OutputKind::Object;
   if (!settings.output.empty()) {
     Bytes all;
     for (std::size_t i : *selected) {
@@ -126,12 +148,14 @@ void extractFromLibrary(Environment &env, const LibrarianSettings &settings) {
                                "--format=deck, or leave out -o");
       llvm::append_range(all, members[i].bytes);
     }
-    env.files.write(settings.output, all, kind);
+    env.files.writeCopies(Copy{settings.output, std::move(all)});
     return;
   }
   std::vector<std::string> names = library.librarian.fileNames();
+  std::vector<Copy> copies;
   for (std::size_t i : *selected)
-    env.files.write(names[i], members[i].bytes, kind);
+    copies.push_back({names[i], members[i].bytes.vec()});
+  env.files.writeCopies(copies);
 }
 
 } // namespace fanfold

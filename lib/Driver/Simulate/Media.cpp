@@ -35,6 +35,13 @@ bool isAddressedToRom(llvm::ArrayRef<Exchange> dialogue) {
 } // namespace
 
 bool Media::mount(ByteView file) {
+  if (loadable && loadable->hasVirtualOverlays) {
+    diags.error(
+        inFile(loadable->name),
+        "this program has virtual overlays, so it needs extended "
+        "memory and RT-11's XM monitor; link it with ordinary overlays");
+    return false;
+  }
   setup.model = settings.model.value_or(setup.model);
   setup.memoryKiB = settings.memoryKiB.value_or(setup.memoryKiB);
   setSwitches();

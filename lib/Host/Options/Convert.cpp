@@ -42,12 +42,15 @@ void addInputFormatOptions(CommandLine &options, InputSettings &settings) {
                "whose text belongs there");
   options.word("data-base", "ADDR", settings.dataBase,
                "where an a.out's data belongs");
-  options.choice<FileKind>("input-format", "FORMAT", settings.kind,
-                           {{"lda", FileKind::PaperTape},
-                            {"sav", FileKind::Sav},
-                            {"bk", FileKind::Bk},
-                            {"raw", FileKind::Raw}},
-                           "read as lda, sav, bk or raw, whatever it seems");
+  options.choice<FileKind>(
+      "input-format", "FORMAT", settings.kind,
+      {{"lda", FileKind::PaperTape},
+       {"sav", FileKind::Sav},
+       {"bk", FileKind::Bk},
+       {"ihex", FileKind::IntelHex},
+       {"m9312", FileKind::M9312Prom},
+       {"raw", FileKind::Raw}},
+      "read as lda, sav, bk, ihex, m9312 or raw, whatever it seems");
   options.warnings({assumedFormatWarning, assumedAddressWarning});
 }
 
@@ -69,8 +72,8 @@ void addOutputOptions(CommandLine &options, OutputSettings &settings,
                  formatHelp);
   addMonitorOption(options, settings.monitor,
                    "rt11 puts Fanfold's RT-11 monitor on the tape");
-  options.warnings({monitorWarning, stagesWarning, noStartWarning,
-                    extensionWarning, loaderWarning});
+  options.warnings(
+      {monitorWarning, noStartWarning, checkWordWarning, loaderWarning});
 }
 
 void addLoaderTapeOptions(CommandLine &options, OutputSettings &settings) {

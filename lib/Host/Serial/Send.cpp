@@ -81,6 +81,9 @@ llvm::Expected<std::string> send(const Loadable &program,
 
 void sendFile(Environment &env, llvm::StringRef path, SendSettings settings) {
   std::optional<Loadable> program = readSoundInput(env, path, settings.input);
+  if (program)
+    checkHoldsWhole(outputFormat(settings.console ? "odt" : "lda"), *program,
+                    env.diags);
   if (program && !settings.console && program->usesAbsoluteLoader())
     checkLoaderSurvives(*program, settings.input.memory(), env.diags);
   if (env.diags.hasErrors())
