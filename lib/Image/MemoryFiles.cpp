@@ -18,6 +18,12 @@ using namespace sav;
 using llvm::support::endian::read16le;
 using llvm::support::endian::write16le;
 
+/// Lengthens the file to `size` with copies of a word.
+void extend(Bytes &file, std::size_t size, Word fill) {
+  while (file.size() < size)
+    file.push_back(fill >> file.size() % 2 * 8);
+}
+
 void writeBitmap(const Image &image, Bytes &file) {
   Bytes bitmap(llvm::divideCeil(file.size() / diskBlockSize, 8));
   bitmap[0] = bitOfBlock(0);
@@ -70,7 +76,9 @@ void appendOverlays(const Image &image, Bytes &file) {
   write16le(&file[jobStatusWord], read16le(&file[jobStatusWord]) | isOverlaid);
   for (const Segment &segment : llvm::drop_begin(image.segments)) {
     std::size_t start = std::size_t{segment.storedAt} * diskBlockSize;
-    file.resize(start + llvm::alignTo(segment.extent.size, diskBlockSize));
+    file.resize(start);
+    extend(file, start + llvm::alignTo(segment.extent.size, diskBlockSize),
+           image.fill);
     for (const ByteRange &range : segment.ranges)
       llvm::copy(range.bytes, file.begin() + start +
                                   (range.address - segment.extent.address));
@@ -80,7 +88,8 @@ void appendOverlays(const Image &image, Bytes &file) {
 /// `header` has the words of block 0 that only some images have.
 Bytes writeMemory(const Image &image, bool keepTextUnderBitmap,
                   llvm::ArrayRef<std::pair<Word, Word>> header) {
-  Bytes file(std::size_t{blocksOfMemory(image)} * diskBlockSize);
+  Bytes file(diskBlockSize);
+  extend(file, std::size_t{blocksOfMemory(image)} * diskBlockSize, image.fill);
   write16le(&file[transferWord], image.transfer);
   write16le(&file[stackWord], image.stack.value_or(defaultStack));
   write16le(&file[highLimitWord], highLimit(image));
@@ -133,14 +142,21 @@ Bytes writeRel(const Image &image, bool keepTextUnderBitmap) {
   return file;
 }
 
+Bytes filledMemory(const Image &image, std::size_t end) {
+  Bytes memory;
+  extend(memory, addressSpaceSize, image.fill);
+  for (const ByteRange &range : image.ranges)
+    llvm::copy(range.bytes, memory.begin() + range.address);
+  memory.resize(end);
+  return memory;
+}
+
 Bytes writeRaw(const Image &image) {
   std::vector<ByteRange> ranges = image.mergedRanges();
-  Bytes file;
-  for (const ByteRange &range : ranges) {
-    file.resize(range.address - ranges.front().address);
-    llvm::append_range(file, range.bytes);
-  }
-  return file;
+  if (ranges.empty())
+    return {};
+  Bytes memory = filledMemory(image, ranges.back().end());
+  return ByteView(memory).drop_front(ranges.front().address).vec();
 }
 
 std::optional<Image> readRaw(const InputFile &file, Word base,

@@ -34,7 +34,11 @@ bool isRel(ByteView file);
 /// The SAV image of the same program, for a file that passes isRel.
 Bytes relAsSav(ByteView file);
 
-/// From the lowest loaded byte to the highest, with zeros in the gaps.
+/// Memory from address 0 up to `end`, with the image's fill where it loads
+/// nothing.
+Bytes filledMemory(const Image &image, std::size_t end);
+
+/// From the lowest loaded byte to the highest, with the fill in the gaps.
 Bytes writeRaw(const Image &image);
 /// The result has no transfer address.
 std::optional<Image> readRaw(const InputFile &file, Word base,

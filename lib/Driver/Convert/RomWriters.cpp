@@ -4,6 +4,7 @@
 #include "Writers.h"
 
 #include "fanfold/Image/M9312.h"
+#include "fanfold/Image/MemoryFiles.h"
 #include "fanfold/Support/ByteStream.h"
 #include "fanfold/Support/Octal.h"
 
@@ -39,6 +40,9 @@ std::optional<Chip> selectChip(const Loadable &program,
   std::uint32_t end = ranges.empty() ? origin : ranges.back().end();
   if (image.rom)
     end = std::max(end, image.rom->end());
+  if (image.fill != 0 && origin < end)
+    ranges = {
+        {origin, ByteView(filledMemory(image, end)).drop_front(origin).vec()}};
   return Chip{chipRanges(ranges, origin, settings.romBytes),
               llvm::divideCeil(end - origin,
                                settings.romBytes == RomBytes::Both ? 1U : 2U)};
@@ -79,7 +83,7 @@ void supplyCheckWord(const Loadable &program, AddressRange socket,
     return;
   Word check = m9312CheckWord(ByteView(memory).drop_front(socket.address));
   Word given = wordAt(memory, last);
-  if (given == 0)
+  if (given == 0 || !loadsWord(program.image, last))
     llvm::support::endian::write16le(&memory[last], check);
   else if (given != check && isLaidOutAsDecs)
     diags.warning(checkWordWarning, inFile(program.name),
@@ -112,7 +116,7 @@ std::optional<Bytes> m9312Cells(const Loadable &program,
     return refuse("the program reaches " + octal(ranges.back().end() - 1) +
                   ", past the PROM at " + socket->describe() +
                   "; write each of its PROMs in turn, with --origin");
-  Bytes memory = flatten(ranges, socket->end());
+  Bytes memory = filledMemory(program.image, socket->end());
   if (!program.isM9312Dump())
     supplyCheckWord(program, *socket, memory, diags);
   return encodeM9312Prom(ByteView(memory).drop_front(socket->address));
