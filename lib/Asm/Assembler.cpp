@@ -20,32 +20,29 @@ const Language &languageOf(Dialect dialect) {
   static constexpr auto languages = std::to_array<Language>({
       {makeDecAssembly, decDirectiveHelp}, // dec
       {makeDecAssembly, decDirectiveHelp}, // macro11
-      {makeDecAssembly, decDirectiveHelp}, // pdpy11
+      {makePdpy11Assembly, pdpy11DirectiveHelp},
       {makeDecAssembly, decDirectiveHelp}, // gnu
   });
   return languages[static_cast<size_t>(dialect)];
 }
 
-std::unique_ptr<Assembly> runAssembly(const Request &request) {
-  std::unique_ptr<Assembly> as =
-      languageOf(request.dialect).makeAssembly(request);
-  as->run();
-  return as;
+std::unique_ptr<Assembly> makeAssembly(const Request &request) {
+  return languageOf(request.dialect).makeAssembly(request);
 }
 
 /// Assembles in silence, for as long as that changes the plan.
 Plan makePlan(llvm::ArrayRef<InputFile> sources, Dialect dialect,
               AssemblerOptions options, llvm::vfs::FileSystem &files) {
-  Plan plan{.isPal = sources.back().name.ends_with_insensitive(".pal")};
+  Plan plan{.isPal = isPalSource(sources.back().name)};
   options.listing = options.index = false;
   for (unsigned trial = 0;
        (options.longBranches || plan.isPal) && trial < maxTrials; ++trial) {
     Diagnostics unheard;
     unheard.options.errorLimit = 1;
-    plan.branches.locations.clear();
     bool wasAbsolute = plan.isAbsolute;
     std::unique_ptr<Assembly> as =
-        runAssembly({sources, dialect, options, files, unheard, plan});
+        makeAssembly({sources, dialect, options, files, unheard, plan});
+    as->run();
     if (plan.isAbsolute != wasAbsolute)
       continue;
     if (plan.branches.wanted.empty() || as->report.isAbandoned())
@@ -56,9 +53,48 @@ Plan makePlan(llvm::ArrayRef<InputFile> sources, Dialect dialect,
   return plan;
 }
 
+enum class Verdict : uint8_t { Refused, Tolerated, Taken };
+
+Verdict tryDialect(const Request &request, Dialect dialect) {
+  AssemblerOptions options = request.options;
+  options.listing = options.index = false;
+  Diagnostics unheard;
+  Plan plan{.isPal = request.plan.isPal, .branches = request.plan.branches};
+  std::unique_ptr<Assembly> as = makeAssembly(
+      {request.inputs, dialect, options, request.files, unheard, plan});
+  as->report.isTrial = true;
+  as->run();
+  if (unheard.hasErrors() || as->report.isAbandoned())
+    return Verdict::Refused;
+  return as->report.hasTolerated ? Verdict::Tolerated : Verdict::Taken;
+}
+
+/// Adds a note to the first error if another dialect would take the source.
+void suggestDialect(const Request &request, Flag flag) {
+  // The others take a misspelt name for an external one, which helps nobody.
+  if (flag == Flag::Undefined && request.dialect == Dialect::Pdpy11)
+    return;
+  Verdict best = Verdict::Refused;
+  llvm::StringRef chosen;
+  for (auto [name, dialect] : dialectNames())
+    if (dialect != request.dialect && best != Verdict::Taken)
+      if (Verdict verdict = tryDialect(request, dialect); verdict > best)
+        std::tie(best, chosen) = std::pair(verdict, name);
+  if (best != Verdict::Refused)
+    request.diags.note(
+        inFile(request.inputs.front().name),
+        "this source assembles with --dialect " + chosen +
+            (best == Verdict::Tolerated ? ", with warnings" : ""));
+}
+
 Module finishModule(Assembly &as) {
   Module &module = as.output.module;
   module.lines.files = as.sources.names();
+  for (uint32_t file = 0; file < as.sources.size(); ++file) {
+    // A file that a compiler names has no text here.
+    llvm::StringRef text = as.sources[file].editorText;
+    module.lines.hashes.push_back(text.empty() ? 0 : hashSource(text));
+  }
   // Where Fanfold is installed must not show in the object.
   for (std::string &file : module.lines.files)
     if (const std::string &folder = as.options.runtimeMacros;
@@ -84,7 +120,9 @@ SourceIndex finishIndex(Assembly &as) {
 bool isSymbolName(llvm::StringRef name) {
   std::string text = name.str();
   return !name.empty() && name != "." &&
-         assembler::Scanner(text.c_str(), true).name().spelling == name;
+         assembler::Scanner(text.c_str(), assembler::NameSyntax::Long)
+                 .name()
+                 .spelling == name;
 }
 
 AssemblerResult assemble(llvm::ArrayRef<InputFile> sources,
@@ -95,8 +133,10 @@ AssemblerResult assemble(llvm::ArrayRef<InputFile> sources,
   Dialect dialect = dialectOf(sources.back().name, options.dialect);
   Plan plan = makePlan(sources, dialect, options, files);
   std::unique_ptr<Assembly> assembly =
-      runAssembly({sources, dialect, options, files, diags, plan});
+      makeAssembly({sources, dialect, options, files, diags, plan});
   Assembly &as = *assembly;
+  as.report.onFirstError = [&](Flag flag) { suggestDialect(as, flag); };
+  as.run();
 
   AssemblerResult result;
   result.dependencies = as.search.filesRead();

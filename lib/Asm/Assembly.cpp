@@ -4,6 +4,8 @@
 
 #include "Assembly.h"
 
+#include "Emit/Overlaps.h"
+
 #include "llvm/ADT/StringExtras.h"
 
 using llvm::StringRef;
@@ -47,6 +49,8 @@ void Assembly::startFinalPass() {
   symbols.startFinalPass();
   if (options.listing && !report.isAbandoned())
     listing = Listing(output.title, options);
+  if (options.longBranches)
+    positions.start();
   index.startFinalPass();
   report.startFinalPass();
 }
@@ -59,6 +63,10 @@ void Assembly::run() {
     return;
   startFinalPass();
   runPass();
+  if (report.errorCount() == 0) {
+    positions.check(names);
+    checkOverlaps(output, report);
+  }
   if (!isSettled && report.errorCount() == 0)
     report.errorAt({}, "",
                    "the symbols have no steady values; look for one that "
@@ -99,13 +107,17 @@ Assembly::findFile(StringRef spec, StringRef range,
   return std::nullopt;
 }
 
-void Assembly::include(const std::string &path) {
-  if (input.includeDepth() == maxNesting)
-    return report.abandon(reader.operation.spelling,
-                          "included files nest deeper than the limit of " +
-                              Twine(maxNesting) + "; does one include itself?");
-  if (std::optional<uint32_t> file = search.readSource(path, report.locate({})))
+std::optional<uint32_t> Assembly::include(const std::string &path) {
+  if (input.includeDepth() == maxNesting) {
+    report.abandon(reader.operation.spelling,
+                   "included files nest deeper than the limit of " +
+                       Twine(maxNesting) + "; does one include itself?");
+    return std::nullopt;
+  }
+  std::optional<uint32_t> file = search.readSource(path, report.locate({}));
+  if (file)
     input.pushInclude(*file, reader.operation.spelling);
+  return file;
 }
 
 } // namespace fanfold::assembler

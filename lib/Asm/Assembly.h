@@ -60,8 +60,9 @@ struct Assembly : Request {
   findFile(llvm::StringRef spec, llvm::StringRef range,
            llvm::ArrayRef<llvm::StringRef> extensions,
            bool allowFolder = false);
-  /// Has the next lines come from this file.
-  void include(const std::string &path);
+  /// Has the next lines come from this file, and returns its index in
+  /// `sources`.
+  std::optional<uint32_t> include(const std::string &path);
 
   /// Runs the passes.
   void run();
@@ -72,6 +73,7 @@ struct Assembly : Request {
   /// no symbol changes.
   bool needsSettling = false;
 
+  const Rules rules = rulesOf(dialect);
   SourceSet sources{};
   SymbolTable names{};
   Output output{};
@@ -79,12 +81,13 @@ struct Assembly : Request {
   FileSearch search{files, options.includeDirectories, sources, diags};
   Input input{sources, options.maxExpandedLines, options.maxExpandedBytes};
   Indexer index{sources, input, names};
-  Reporter report{diags, sources, input};
-  StatementReader reader{options, input, report, listing};
+  Reporter report{diags, rules, sources, input};
+  StatementReader reader{options, rules, input, report, listing};
   TargetText targetText{options.charset, report};
   Symbols symbols{names, reader, input, report, output, listing, index};
-  Operators operators{output, report};
-  Emitter emitter{output, operators, input, report, listing, index};
+  PositionChecker positions{output, input, report};
+  Operators operators{output, report, positions, rules.wideArithmetic};
+  Emitter emitter{output, operators, names, input, report, listing, index};
   BranchEncoder branches{options.longBranches ? &plan.branches : nullptr,
                          reader,
                          input,
@@ -92,7 +95,8 @@ struct Assembly : Request {
                          symbols,
                          emitter,
                          listing};
-  InstructionEncoder encoder{options.model, reader, report, emitter, branches};
+  InstructionEncoder encoder{options.model, reader,   report,
+                             emitter,       branches, positions};
 
 private:
   void runPass();
@@ -106,6 +110,8 @@ private:
 
 std::unique_ptr<Assembly> makeDecAssembly(const Request &request);
 std::vector<DirectiveHelp> decDirectiveHelp();
+std::unique_ptr<Assembly> makePdpy11Assembly(const Request &request);
+std::vector<DirectiveHelp> pdpy11DirectiveHelp();
 std::unique_ptr<Assembly> makeGnuAssembly(const Request &request);
 std::vector<DirectiveHelp> gnuDirectiveHelp();
 

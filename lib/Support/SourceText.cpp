@@ -93,7 +93,7 @@ void appendLine(std::string &text, StringRef line) {
 std::string mendLines(StringRef bytes) {
   std::string text;
   text.reserve(bytes.size() + 1);
-  bytes = bytes.rtrim(StringRef("\0\032", 2));
+  bytes = bytes.rtrim(StringRef("\0\003\032", 3));
   char newline = bytes.contains('\n') ? '\n' : '\r';
   while (!bytes.empty() && bytes.front() != controlZ) {
     auto [line, rest] = bytes.split(newline);

@@ -13,6 +13,8 @@ struct Charset {
   Byte firstCode;
   /// Those from `firstCode` on, with a blank for a code that has none.
   std::u16string_view characters;
+  /// What its terminals show for '$', which can be written so too.
+  char16_t currencySign = u'$';
 
   std::optional<Byte> encode(char32_t character) const;
 };

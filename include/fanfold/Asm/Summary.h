@@ -12,7 +12,7 @@ namespace fanfold {
 struct SourceSummary {
   bool hasEnd = false;
   bool hasStart = false; ///< Its .END names a start address.
-  /// The words of its .INCLUDE and .LIBRARY statements, in capitals.
+  /// The words of the statements that name a file to be read, in capitals.
   std::vector<std::string> namedFiles;
 };
 

@@ -11,9 +11,9 @@
 namespace fanfold {
 
 /// The text of a file, in which every line ends with one LF. UTF-16 becomes
-/// UTF-8; parity bits, byte-order marks, NULs and a final Ctrl-Z go; no-break
-/// spaces become spaces. Other bytes, form feeds too, stay as they are. The
-/// result lies in `bytes` if they will serve, or else in `storage`.
+/// UTF-8; parity bits, byte-order marks, NULs and final Ctrl-Zs and Ctrl-Cs go;
+/// no-break spaces become spaces. Other bytes, form feeds too, stay as they
+/// are. The result lies in `bytes` if they will serve, or else in `storage`.
 llvm::StringRef readSourceText(llvm::StringRef bytes, std::string &storage);
 
 inline std::string readSourceText(llvm::StringRef bytes) {

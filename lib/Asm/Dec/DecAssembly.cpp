@@ -14,14 +14,18 @@ auto directiveFamilies() {
 void reportLooseEnds(DecAssembly &as) {
   for (const Conditional &conditional : as.state.conditionals)
     as.report.errorAt(conditional.place, ".IF", "this .IF has no .ENDC");
-  if (!as.reader.hasEnded && as.state.conditionals.empty())
+  if (as.state.end && as.state.end->second != as.output.byteCount())
+    as.report.warningAt(Warning::Questionable, as.state.end->first,
+                        "code follows this .END, and is assembled too");
+  if (!as.reader.hasEnded && as.state.conditionals.empty() &&
+      !as.rules.readsPastEnd)
     as.report.warningAt(Warning::MissingEnd, as.input.line().place,
                         "the source has no .END; add '.END START' to give a "
                         "program its start address, or a plain '.END'");
   if (std::optional<uint32_t> unread = as.input.unreadSource())
-    as.report.warningAt(Warning::IgnoredSource, {*unread, 0},
-                        "this file is not read, because an earlier one has "
-                        ".END; assemble each module by itself");
+    as.report.errorAt({*unread, 0}, "",
+                      "this file would not be read, because an earlier one has "
+                      ".END; assemble each module by itself");
 }
 
 } // namespace

@@ -22,6 +22,8 @@ struct DirectiveState {
   bool hasMoreStatement = false; ///< A true .IIF leaves a statement to read.
   bool hasChosenSection = false;
   bool hasAbsoluteOrigin = false; ///< As in `.=1000`, with no section chosen.
+  /// Where the first .END is, and how many bytes came before it.
+  std::optional<std::pair<Place, size_t>> end{};
   std::vector<std::pair<uint32_t, Word>> savedSections{};
 };
 
@@ -31,6 +33,7 @@ struct DecAssembly final : Assembly {
   void assemblePass() override;
   void finishIndex(SourceIndex &result) override {
     result.libraryMacros = libraries.knownNames();
+    result.hasEnd = state.end.has_value();
   }
 
   Scanner &scanner = reader.scanner;

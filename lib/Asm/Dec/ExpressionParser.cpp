@@ -87,6 +87,8 @@ Value ExpressionParser::readNumber() {
     reportCHexadecimal({start, 2});
   else if (largestDigit >= base)
     reportBadDigit(digits, base);
+  else if (reader.rules.wideArithmetic)
+    return Value::fromWide(static_cast<int32_t>(number));
   else if (overflow != 0)
     report.error(Flag::Truncation, digits,
                  scanner.since(start) +
@@ -127,10 +129,22 @@ Value ExpressionParser::readTermInRadix(unsigned base) {
   return readTerm();
 }
 
+/// ^/X/, with the cursor at the first delimiter.
+Value ExpressionParser::readDelimitedTerm() {
+  llvm::SaveAndRestore saved(closer, scanner.peek());
+  scanner.advance();
+  Value value = read();
+  if (!scanner.consume(closer))
+    reader.expected("an operator or '" + Twine(closer) + "'");
+  return value;
+}
+
 /// The operators that start with a circumflex.
 Value ExpressionParser::readCircumflex() {
   scanner.advance();
   const char *letter = scanner.position();
+  if (reader.rules.wideArithmetic && isPunctuation(*letter))
+    return readDelimitedTerm();
   if (!StringRef("BCDFORX").contains(toUpper(*letter))) {
     reader.expected("B, C, D, F, O, R or X after '^'");
     return undefinedValue;
@@ -236,12 +250,39 @@ Value ExpressionParser::readTerm() {
   return value;
 }
 
+/// The cursor is at the '_'. A negative count shifts to the right.
+Value ExpressionParser::readShift(const Value &left, const char *start) {
+  scanner.advance();
+  Value right = readTerm();
+  requireAbsolute(left, scanner.since(start));
+  requireAbsolute(right, scanner.since(start));
+  if (left.isUndefined() || right.isUndefined())
+    return undefinedValue;
+  int count = std::clamp<int>(static_cast<int16_t>(right.offset), -32, 32);
+  uint64_t bits = static_cast<uint32_t>(left.wide());
+  return Value::fromWide(
+      static_cast<int32_t>(count < 0 ? bits >> -count : bits << count));
+}
+
+void ExpressionParser::warnOfTruncation(const Value &value) {
+  report.slip(Flag::Truncation, {},
+              "the value " + Twine(static_cast<uint32_t>(value.wide())) +
+                  ". does not fit in a word, so only its low 16 bits are kept",
+              Warning::TruncatedValue);
+}
+
 Value ExpressionParser::read() {
   const char *start = scanner.position();
   Value value = readTerm();
-  while (std::optional<Op> op = binaryOperator(scanner.peek())) {
-    scanner.advance();
-    value = operators.combine(*op, value, readTerm());
+  for (char c; (c = scanner.peek()) != closer;) {
+    if (std::optional<Op> op = binaryOperator(c)) {
+      scanner.advance();
+      value = operators.combine(*op, value, readTerm());
+    } else if (c == '_' && reader.rules.wideArithmetic) {
+      value = readShift(value, start);
+    } else {
+      break;
+    }
   }
   if (value.isRegister)
     checkRegister(value, scanner.since(start));

@@ -19,6 +19,13 @@ public:
   Use symbolUse = Use::Read;
 
   Value read();
+  /// An expression that is stored in a word.
+  Value readWord() {
+    Value value = read();
+    if (value.high != 0 && value.high != 0177777 && value.isConstant())
+      warnOfTruncation(value);
+    return value;
+  }
   Value readTerm();
   /// An expression whose value the assembler itself needs.
   Word readAbsolute();
@@ -33,6 +40,9 @@ private:
   Value readCharacters(unsigned count);
   Value readRadix50Term(const char *start);
   Value readTermInRadix(unsigned base);
+  Value readDelimitedTerm();
+  Value readShift(const Value &left, const char *start);
+  void warnOfTruncation(const Value &value);
   Value readCircumflex();
   void checkRegister(const Value &value, llvm::StringRef range);
   Value readRegisterTerm();
@@ -45,6 +55,7 @@ private:
   Symbols &symbols;
   Operators &operators;
   TargetText &targetText;
+  char closer = '\n'; ///< What ends the expression inside ^/X/.
   size_t bracketDepth = 0;
   size_t unaryDepth = 0;
 };

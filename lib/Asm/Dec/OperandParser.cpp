@@ -37,7 +37,7 @@ Value OperandParser::readImmediate(bool isFloating) {
   if (isFloating)
     if (std::optional<uint64_t> bits = expressions.readFloat(1))
       return {static_cast<Word>(*bits >> 48)};
-  return expressions.read();
+  return expressions.readWord();
 }
 
 /// The operands that start with an expression: R, X and X(R).
@@ -93,6 +93,8 @@ Operand OperandParser::readOperand(OperandKind kind, OperandAccess access) {
   if (kind == OperandKind::None ||
       (kind == OperandKind::TrapCode && scanner.atEnd()))
     return {};
+  if (kind != OperandKind::Target && reader.rules.looseOperands)
+    scanner.consume('#');
   const char *start = scanner.position();
   Value value = kind == OperandKind::Number || kind == OperandKind::Accumulator
                     ? Value{expressions.readAbsolute()}

@@ -15,8 +15,9 @@ namespace {
 
 /// Reports a value that no symbol can hold, and returns what to keep instead.
 Value assignable(DecAssembly &as, Value value, StringRef range) {
+  value.linkerExcess = 0;
   if (value.isLocated())
-    return {value.offset, value.kind, value.isRegister, value.base};
+    return value;
   if (!value.isUndefined())
     as.report.error(Flag::Addressing, range,
                     "only the linker knows the value of " + range +
@@ -40,6 +41,14 @@ void assembleAssignment(DecAssembly &as, const Name &name) {
     as.names[name].symbol.isGlobal = true;
 }
 
+void assembleLocalAssignment(DecAssembly &as, StringRef digits) {
+  as.scanner.consume('=');
+  const char *start = as.scanner.position();
+  Value value = as.expressions.read();
+  as.symbols.assignLocal(digits,
+                         assignable(as, value, as.scanner.since(start)));
+}
+
 /// What to add to a message about an unknown operator, and the fix for it.
 struct OperatorHint {
   std::string text{};
@@ -52,6 +61,8 @@ OperatorHint operatorHint(DecAssembly &as, const Identifier &unknown) {
     return {"; fetch it from its library with .MCALL " +
                 unknown.name.spelling.str(),
             "", true};
+  if (llvm::is_contained({"RET", "PUSH", "POP"}, unknown.name.spelling))
+    return {"; --dialect pdpy11 has this instruction"};
   SpellingSuggester suggester(unknown.name.spelling);
   for (const Identifier *known : as.names.all())
     if (known->directive)
@@ -65,7 +76,7 @@ OperatorHint operatorHint(DecAssembly &as, const Identifier &unknown) {
 
 void offerFix(DecAssembly &as, StringRef name, const OperatorHint &hint) {
   if (hint.isInLibrary)
-    as.report.fixWithLine(".MCALL", name);
+    as.report.fixWithDeclaration(".MCALL", name);
   else if (!hint.meant.empty())
     as.report.fix(name, hint.meant, "Change to " + hint.meant);
 }
@@ -85,7 +96,9 @@ void diagnoseUnknownOperator(DecAssembly &as, const Identifier &identifier) {
                    name != "." && as.scanner.atEnd();
   if (!llvm::isASCII(as.scanner.peek()) && name.end() == as.scanner.position())
     return as.reader.reportStrayCharacter(as.reader.restOfLine());
-  if (isUnknown || !continuesAsData(as.scanner)) {
+  bool isData = continuesAsData(as.scanner) ||
+                (as.rules.toleratesSlips && symbol.isDefined());
+  if (isUnknown || !isData) {
     OperatorHint hint =
         as.report.wantsError() ? operatorHint(as, identifier) : OperatorHint();
     if (as.report.error(Flag::Addressing, name,
@@ -128,7 +141,11 @@ void assembleOperation(DecAssembly &as) {
     return callMacro(as, identifier);
   if (const Instruction *instruction = identifier.instruction) {
     as.emitter.requireEvenLocation();
-    return as.encoder.encode(*instruction, as.operands.read(*instruction));
+    as.encoder.encode(*instruction, as.operands.read(*instruction));
+    if (!as.scanner.atEnd() && as.rules.looseOperands &&
+        instruction->feature == Feature::Cis)
+      assembleImplicitWords(as, as.scanner.position());
+    return;
   }
   if (identifier.isMissingMacro)
     return as.reader.skipRestOfLine();
@@ -158,6 +175,8 @@ void assembleStatement(DecAssembly &as) {
     const Name &name = as.reader.operation = scanner.name();
     if (!name) {
       StringRef digits = scanner.localSymbol();
+      if (!digits.empty() && scanner.consume('='))
+        return assembleLocalAssignment(as, digits);
       if (digits.empty() || !scanner.consume(':'))
         return assembleImplicitWords(as, start);
       as.symbols.defineLocalLabel(digits);

@@ -81,20 +81,7 @@ BranchEncoder::Form BranchEncoder::planForm(const Branch &branch) {
     plan->wanted[site] = branch.isSob() ? Form::ViaBranch : Form::ViaJump;
   if (form == Form::ViaBranch && !reaches(false, distanceTo(target, 2)))
     plan->wanted[site] = Form::ViaJump;
-  if (form == Form::Plain && isCounted(branch.range))
-    checkCountedDistance(branch);
   return form;
-}
-
-void BranchEncoder::checkCountedDistance(const Branch &branch) {
-  Value here = emitter.here();
-  auto [low, high] = std::minmax(here.offset, branch.target.offset);
-  auto next = plan->locations.lower_bound({here.base, low});
-  if (next != plan->locations.end() && *next < std::pair(here.base, high))
-    report.error(Flag::Addressing, branch.range,
-                 branch.range + " counts bytes across a branch that "
-                                "--long-branches has made longer; give the "
-                                "target a label");
 }
 
 void BranchEncoder::generatePlain(const Branch &branch) {
@@ -108,7 +95,6 @@ void BranchEncoder::generatePlain(const Branch &branch) {
 
 void BranchEncoder::generateLong(const Branch &branch, Form form) {
   listing.markLongBranch();
-  plan->locations.emplace(emitter.here().base, emitter.here().offset);
   int size = form == Form::ViaBranch ? 1 : 2;
   if (branch.opcode != alwaysBranch)
     emitter.word(withOffset(
@@ -165,8 +151,8 @@ void BranchEncoder::reportReach(const Branch &branch, int words) {
                     range + " is " + plural(std::abs(words), "word") +
                         (words < 0 ? " back" : " ahead") + ", but " + problem))
     return;
-  if (Name name = Scanner(range.begin(), reader.enabled.longNames).name();
-      name.spelling == range)
+  if (Name name = Scanner(range.begin(), reader.nameSyntax()).name();
+      name.spelling == range && symbols.placeOf(name).line != 0)
     report.note(symbols.placeOf(name), range,
                 range + " is defined here, at " + octal(branch.target.offset) +
                     "; the branch is at " + octal(emitter.here().offset));

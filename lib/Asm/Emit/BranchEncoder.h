@@ -25,8 +25,6 @@ struct BranchPlan {
   std::map<Site, Form> forms;
   /// What this assembly has found too short, for the next to take up.
   std::map<Site, Form> wanted;
-  /// The section and location of each long form, in the last pass.
-  std::set<std::pair<uint32_t, Word>> locations;
 };
 
 struct Branch {
@@ -60,7 +58,6 @@ private:
   void generatePlain(const Branch &branch);
   void generateLong(const Branch &branch, Form form);
   void generateJump(const Value &target);
-  void checkCountedDistance(const Branch &branch);
   void reportMiss(const Branch &branch);
   void reportReach(const Branch &branch, int words);
   void adviseLonger(const Branch &branch);

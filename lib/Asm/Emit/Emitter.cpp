@@ -25,7 +25,7 @@ void Emitter::correctOddLocation() {
                    "a word cannot start at the odd address " +
                        octal(output.location()) +
                        "; put .EVEN before it and its label"))
-    report.fixWithLine(".EVEN", "");
+    report.fixWithLine(".EVEN");
   output.reserve(1);
 }
 
@@ -53,10 +53,11 @@ void Emitter::displacement(const Value &target) {
 void Emitter::byte(const Value &value, llvm::StringRef range) {
   unsigned highByte = value.offset >> 8;
   if (highByte != 0 && highByte != 0377 && value.kind != Value::Kind::Complex)
-    report.error(Flag::Addressing, range,
-                 "the value " + octal(value.offset, 1) +
-                     " does not fit in a byte, which holds from -400 to "
-                     "377; for its low byte, add &377");
+    report.slip(Flag::Addressing, range,
+                "the value " + octal(value.offset, 1) +
+                    " does not fit in a byte, which holds from -400 to "
+                    "377; for its low byte, add &377",
+                Warning::TruncatedValue);
   if (!value.isConstant())
     relocate(value, {.isByte = true});
   listing.addField(output.location(), value, true);
@@ -80,7 +81,8 @@ void Emitter::addLineEntry(Word start, bool isCode) {
   SourceLine source =
       attributedLine ? SourceLine{attributedLine->file, attributedLine->line}
                      : input.sourceLine(table);
-  table.entries.push_back({output.section().id, start, size, source, isCode});
+  table.entries.push_back({output.section().id, start, size, source, isCode,
+                           hasWords && !isCode, names.blocksStarted()});
   index.noteStatement(output.section().id, start, size, isCode);
   if (isCode)
     listing.markCode();

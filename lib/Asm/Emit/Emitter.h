@@ -10,14 +10,15 @@ namespace fanfold::assembler {
 
 class Emitter {
 public:
-  Emitter(Output &output, const Operators &operators, Input &input,
-          Reporter &report, Listing &listing, Indexer &index)
-      : output(output), operators(operators), input(input), report(report),
-        listing(listing), index(index) {}
+  Emitter(Output &output, const Operators &operators, const SymbolTable &names,
+          Input &input, Reporter &report, Listing &listing, Indexer &index)
+      : output(output), operators(operators), names(names), input(input),
+        report(report), listing(listing), index(index) {}
 
   Value here() const { return output.here(); }
   /// Makes the location even, with an error if it was not.
   void requireEvenLocation() {
+    hasWords = true;
     if (output.location() % 2 != 0)
       correctOddLocation();
   }
@@ -36,6 +37,7 @@ public:
   /// Runs `generate`, and enters what it generated in the line table.
   template <typename Action> void withLineEntry(bool isCode, Action generate) {
     Word start = output.location();
+    hasWords = false;
     generate();
     addLineEntry(start, isCode);
   }
@@ -54,10 +56,12 @@ private:
 
   Output &output;
   const Operators &operators;
+  const SymbolTable &names;
   Input &input;
   Reporter &report;
   Listing &listing;
   Indexer &index;
+  bool hasWords = false; ///< The statement needs an even address.
 };
 
 } // namespace fanfold::assembler

@@ -64,8 +64,29 @@ void InstructionEncoder::generateTrap(Word opcode, const Operand &code) {
   if (Word number = code.value.offset;
       code.value.isConstant() && (number <= 0377 || number >= 0177400))
     return emitter.word({static_cast<Word>(opcode | (number & 0377))});
+  if (code.value.isConstant() && report.toleratesSlips())
+    field(code, 0377, "the code");
   emitter.byte(code.value, code.range);
   emitter.byte({static_cast<Word>(opcode >> 8)});
+}
+
+void InstructionEncoder::notePositions(const Instruction &instruction,
+                                       const OperandPair &operands,
+                                       const Value &start) {
+  using enum PositionChecker::Anchor;
+  positions.noteInstruction(instruction, start);
+  bool isTransfer =
+      instruction.flow == FlowKind::Jump || instruction.flow == FlowKind::Call;
+  for (const auto &[code, extra, value, range] : operands)
+    if (code.mode == Indexed && code.reg != programCounter)
+      positions.noteAnchor(value, isTransfer ? Jumped : Taken);
+    else if (code.bits() == immediateOperand)
+      positions.noteAnchor(value, Taken);
+  if (instruction.flow == FlowKind::Call || instruction.flow == FlowKind::Trap)
+    positions.noteAnchor(emitter.here(), AfterCall);
+  else if (instruction.value == instructionFor(Opcode::Add).value &&
+           operands[1].code.bits() == programCounter)
+    positions.noteAnchor(emitter.here(), Jumped);
 }
 
 void InstructionEncoder::reportMissing(const Instruction &instruction) {

@@ -95,9 +95,9 @@ class InstructionEncoder {
 public:
   InstructionEncoder(std::optional<Model> model, const StatementReader &reader,
                      Reporter &report, Emitter &emitter,
-                     BranchEncoder &branches)
+                     BranchEncoder &branches, PositionChecker &positions)
       : model(model), operation(reader.operation), report(report),
-        emitter(emitter), branches(branches) {}
+        emitter(emitter), branches(branches), positions(positions) {}
 
   /// Checks the instruction against the model, generates it and enters it in
   /// the line table. The location must be even, and `reader.operation` must be
@@ -105,7 +105,10 @@ public:
   void encode(const Instruction &instruction, const OperandPair &operands) {
     if (model && !hasFeature(*model, instruction.feature))
       reportMissing(instruction);
+    Value start = positions.isOn() ? emitter.here() : Value();
     emitter.withLineEntry(true, [&] { generate(instruction, operands); });
+    if (positions.isOn())
+      notePositions(instruction, operands, start);
   }
 
 private:
@@ -116,6 +119,8 @@ private:
   Word field(const Operand &operand, Word largest, llvm::StringRef what);
   void checkSourceRegister(OperandCode source, OperandCode destination);
   void checkJump(const Instruction &instruction, OperandCode target);
+  void notePositions(const Instruction &instruction,
+                     const OperandPair &operands, const Value &start);
   void reportMissing(const Instruction &instruction);
 
   std::optional<Model> model;
@@ -123,6 +128,7 @@ private:
   Reporter &report;
   Emitter &emitter;
   BranchEncoder &branches;
+  PositionChecker &positions;
 };
 
 } // namespace fanfold::assembler

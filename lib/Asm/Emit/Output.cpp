@@ -84,11 +84,12 @@ void Output::enterSection(uint32_t index) {
 }
 
 void Output::setLocation(Word location) {
+  hasSteppedBack |= location < section().size;
   counter = location;
   openRecord = nullptr;
 }
 
-void Output::reserve(Word bytes) {
+void Output::reserve(uint32_t bytes) {
   counter += bytes;
   openRecord = nullptr;
 }

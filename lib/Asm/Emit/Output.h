@@ -61,12 +61,15 @@ public:
   /// The value of the dot.
   Value here() const {
     bool relocatable = allSections[sectionIndex].attributes.relocatable;
-    return {location(),
-            relocatable ? Value::Kind::Relative : Value::Kind::Absolute, false,
-            sectionIndex};
+    return {.offset = static_cast<Word>(counter + runOffset),
+            .kind = relocatable ? Value::Kind::Relative : Value::Kind::Absolute,
+            .base = sectionIndex,
+            .isAddress = true};
   }
+  /// How far from its place in the section the code is meant to run.
+  Word runOffset = 0;
   void setLocation(Word location);
-  void reserve(Word bytes);
+  void reserve(uint32_t bytes);
 
   void byte(Byte value) {
     if (isKeeping)
@@ -97,6 +100,16 @@ public:
     section().size = std::max(section().size, location());
     return wrapped;
   }
+
+  /// Where the final pass has put an ordinary label.
+  struct Label {
+    llvm::StringRef name;
+    Word address;
+    uint32_t nextEntry; ///< The index in the line table of what follows it.
+  };
+  std::vector<Label> labels;
+  /// Whether a statement has moved the dot back, so that bytes can overlap.
+  bool hasSteppedBack = false;
 
   size_t byteCount() const { return generatedBytes; }
   size_t relocationCount() const { return relocations; }

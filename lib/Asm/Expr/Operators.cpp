@@ -28,6 +28,24 @@ Word calculate(Op op, Word left, Word right) {
                           : fanfold::combine(op, left, right);
 }
 
+/// macro11's arithmetic.
+uint32_t calculateWide(Op op, uint32_t left, uint32_t right) {
+  switch (op) {
+  case Op::Add:
+    return left + right;
+  case Op::Subtract:
+    return left - right;
+  case Op::Multiply:
+    return left * right;
+  case Op::Divide:
+    return right == 0 ? 0 : left / right;
+  case Op::And:
+    return left & right;
+  default:
+    return left | right;
+  }
+}
+
 } // namespace
 
 /// How many times a sum holds the address of a section, if it is such a sum.
@@ -103,11 +121,21 @@ void Operators::combineBases(Op op, const Value &left, const Value &right,
 
 Value Operators::combine(Op op, const Value &left, const Value &right) {
   Value result = left;
-  result.offset = calculate(op, left.offset, right.offset);
-  if (op == Op::Divide || (left.linkerExcess | right.linkerExcess) != 0)
-    result.linkerExcess =
-        fanfold::combine(op, left.linkerOffset(), right.linkerOffset()) -
-        result.offset;
+  if (isWide) {
+    uint32_t number = calculateWide(op, left.wide(), right.wide());
+    result.offset = static_cast<Word>(number);
+    result.high = static_cast<Word>(number >> 16);
+  } else {
+    result.offset = calculate(op, left.offset, right.offset);
+    if (op == Op::Divide || (left.linkerExcess | right.linkerExcess) != 0)
+      result.linkerExcess =
+          fanfold::combine(op, left.linkerOffset(), right.linkerOffset()) -
+          result.offset;
+  }
+  result.isAddress = left.isAddress != right.isAddress &&
+                     (op == Op::Add || (op == Op::Subtract && left.isAddress));
+  if (result.isAddress)
+    positions.noteOffset(left.isAddress ? left : right, result.offset);
   result.isRegister |= right.isRegister;
   if (left.isUndefined() || right.isUndefined())
     result.kind = Kind::Undefined;
@@ -119,6 +147,10 @@ Value Operators::combine(Op op, const Value &left, const Value &right) {
 Value Operators::applyUnary(Op op, const Value &operand) {
   Value result = operand;
   result.offset = op == Op::Negate ? -operand.offset : ~operand.offset;
+  if (isWide) // The borrow of a negation reaches the high word only from 0.
+    result.high =
+        ~operand.high + (op == Op::Negate && operand.offset == 0 ? 1 : 0);
+  result.isAddress = false;
   result.linkerExcess = -operand.linkerExcess;
   if (operand.isAbsolute() || operand.isUndefined())
     return result;

@@ -1,15 +1,15 @@
 // Arithmetic on values, and the part of it that is left for the linker.
 #pragma once
 
-#include "Emit/Output.h"
-#include "Source/Reporter.h"
+#include "Emit/PositionChecker.h"
 
 namespace fanfold::assembler {
 
 class Operators {
 public:
-  Operators(const Output &output, Reporter &report)
-      : output(output), report(report) {}
+  Operators(const Output &output, Reporter &report, PositionChecker &positions,
+            bool isWide)
+      : output(output), report(report), positions(positions), isWide(isWide) {}
 
   /// A complex value lasts only as long as its statement.
   void startStatement() {
@@ -46,6 +46,8 @@ private:
 
   const Output &output;
   Reporter &report;
+  PositionChecker &positions;
+  bool isWide;
   RldExpression terms;
   std::vector<Complex> complexes;
 };

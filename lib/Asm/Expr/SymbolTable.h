@@ -30,6 +30,7 @@ struct Symbol {
   bool isDefaultGlobal : 1 = false; ///< Used, and not defined, under GBL.
   bool isMultiplyDefined : 1 = false;
   bool isReferenced : 1 = false;
+  bool isLocal : 1 = false; ///< It is known only up to the next label.
 
   bool isDefined() const { return !value.isUndefined(); }
   bool isFixed() const { return isLabel || isConstant; }
@@ -65,6 +66,13 @@ public:
     return (*this)[{name, nameKey(name)}];
   }
 
+  /// Makes another entry with the same name, which no lookup finds. A dialect
+  /// keeps these for names that have a scope.
+  Identifier &makeNamesake(const Identifier &identifier) {
+    return *identifiers.emplace_back(new (storage.Allocate())
+                                         Identifier{identifier.name});
+  }
+
   /// A local symbol of the current block.
   Symbol &local(Word number);
   /// Blocks are numbered only as they are used, so that a label which just one
@@ -85,6 +93,12 @@ public:
   bool hasExactNames() const { return !exactNames.empty(); }
   size_t size() const { return identifiers.size() + locals.size(); }
 
+  void forEachSymbol(llvm::function_ref<void(const Symbol &)> visit) const {
+    for (const Identifier *identifier : identifiers)
+      visit(identifier->symbol);
+    for (const Local &local : locals)
+      visit(local.symbol);
+  }
   /// In order of first appearance.
   llvm::ArrayRef<Identifier *> all() const { return identifiers; }
 

@@ -68,7 +68,7 @@ void Symbols::reportUndefined(const Identifier &identifier, StringRef name) {
                    ? "; define it, or name it in .GLOBL if another module does"
                    : ""),
           spelling))
-    report.fixWithLine(".GLOBL", name);
+    report.fixWithDeclaration(".GLOBL", name);
 }
 
 void Symbols::markReferenced(Symbol &symbol) const {
@@ -184,7 +184,8 @@ void Symbols::addLocals() {
   output.module.locals.reserve(names.all().size());
   for (const Identifier *identifier : names.all())
     if (const Symbol &symbol = identifier->symbol;
-        symbol.isDefined() && !symbol.isGlobal && !symbol.value.isRegister)
+        symbol.isDefined() && !symbol.isGlobal && !symbol.isLocal &&
+        !symbol.value.isRegister)
       output.module.locals.push_back({identifier->name.spelling.str(),
                                       segmentOf(symbol), symbol.value.offset});
 }
@@ -225,10 +226,8 @@ Identifier &Symbols::entry(const Name &name, Use use) {
   if (name.spelling.size() > significantLength ||
       name.spelling.size() != identifier.spelling.size())
     checkSpelling(identifier, name.spelling);
-  if (!isDefaultRegister(identifier)) {
-    listing.noteSymbol(identifier.name.spelling, use);
-    index.noteSymbol(identifier, name.spelling, use == Use::Defined);
-  }
+  if (!isDefaultRegister(identifier))
+    noteUse(identifier, name.spelling, use);
   return identifier;
 }
 
@@ -255,7 +254,8 @@ Symbol *Symbols::findLocal(StringRef digits, Use use) {
   uint32_t number = 0;
   for (char digit : digits)
     number = std::min(number * 10 + (digit - '0'), addressSpaceSize);
-  if (number != 0 && number < addressSpaceSize) {
+  if ((number != 0 || reader.rules.freeLocalSymbols) &&
+      number < addressSpaceSize) {
     Symbol &symbol = names.local(static_cast<Word>(number));
     index.noteLocal(symbol, static_cast<Word>(number), withDollar(digits),
                     use == Use::Defined);
@@ -291,32 +291,94 @@ void Symbols::defineLabel(const Name &name, bool isGlobal) {
     return reportRegisterName(name.spelling);
   checkNotImported(identifier, name.spelling);
   identifier.symbol.isGlobal |= isGlobal;
-  placeLabel(identifier.symbol, name.spelling);
+  defineLabel(identifier, name.spelling);
+}
+
+void Symbols::defineLabel(Identifier &identifier, StringRef spelling) {
+  placeLabel(identifier.symbol, spelling);
+  if (isFinalPass && identifier.symbol.isLocal)
+    recordLocalLabel(identifier.name.spelling.str());
+  else if (isFinalPass)
+    output.labels.push_back(
+        {identifier.name.spelling, output.location(),
+         static_cast<uint32_t>(output.module.lines.entries.size())});
+}
+
+void Symbols::recordLocalLabel(std::string name) {
+  output.module.lines.labels.push_back({std::move(name), names.blocksStarted(),
+                                        output.section().id,
+                                        output.location()});
 }
 
 void Symbols::defineLocalLabel(StringRef digits) {
-  if (Symbol *symbol = findLocal(digits, Use::Defined))
-    placeLabel(*symbol, withDollar(digits));
+  Symbol *symbol = findLocal(digits, Use::Defined);
+  if (!symbol)
+    return;
+  placeLabel(*symbol, withDollar(digits));
+  while (digits.size() > 1 && digits.front() == '0')
+    digits = digits.drop_front();
+  if (isFinalPass)
+    recordLocalLabel(withDollar(digits).str());
+}
+
+void Symbols::assignLocal(StringRef digits, const Value &value) {
+  listing.showValue(value);
+  if (!reader.rules.freeLocalSymbols)
+    report.syntaxError(withDollar(digits),
+                       "a local symbol can only be a label; to assign a "
+                       "value, choose a name that starts with a letter");
+  Symbol *symbol = findLocal(digits, Use::Defined);
+  if (symbol && symbol->isLabel)
+    reportRedefinition(*symbol, withDollar(digits));
+  else if (symbol)
+    *symbol = {
+        .value = value, .place = input.blamedPlace(), .isAssigned = true};
+}
+
+/// A symbol that has no place was assigned by -D. A line such as N=N+1 builds
+/// on that value, but any other throws it away.
+void Symbols::checkOverride(const Symbol &symbol, StringRef name,
+                            const Value &value) {
+  const Line &line = input.line();
+  if (!symbol.value.isSameAs(value) &&
+      !line.text.substr(name.end() - line.text.begin())
+           .split(';')
+           .first.contains_insensitive(name))
+    report.warning(Warning::ReplacedDefinition, name,
+                   "this replaces the value that -D gives " + name +
+                       "; to make it a default, write .IIF NDF," + name +
+                       " before it");
 }
 
 void Symbols::assign(const Name &name, const Value &value, bool isConstant) {
   Identifier &identifier = entry(name, Use::Defined);
-  Symbol &symbol = identifier.symbol;
-  listing.showValue(value);
   if (isDefaultRegister(identifier)) {
+    listing.showValue(value);
     // PAL-11 sources define the registers themselves.
-    if (!value.isRegister || value.offset != identifier.defaultRegister)
-      reportRegisterName(name.spelling);
-    return;
+    if (value.isRegister && value.offset == identifier.defaultRegister)
+      return;
+    if (!reader.rules.permanentNamesAreSymbols)
+      return reportRegisterName(name.spelling);
+    identifier.defaultRegister.reset();
   }
   checkNotImported(identifier, name.spelling);
+  assign(identifier, name.spelling, value, isConstant);
+}
+
+void Symbols::assign(Identifier &identifier, StringRef spelling,
+                     const Value &value, bool isConstant) {
+  Symbol &symbol = identifier.symbol;
+  listing.showValue(value);
+  if (symbol.isAssigned && symbol.place.line == 0 &&
+      input.line().contains(spelling))
+    checkOverride(symbol, spelling, value);
   bool isStale = !isFinalPass && symbol.isConstant && !isCurrent(symbol);
   noteDefinition(symbol, value);
   if (symbol.isFixed() && symbol.isDefined() && !isStale) {
     if (symbol.value.isSameAs(value) || value.isUndefined())
       return;
     symbol.isMultiplyDefined = true;
-    return reportRedefinition(symbol, name.spelling);
+    return reportRedefinition(symbol, spelling);
   }
   symbol.value = value;
   if (!symbol.isAssigned || isConstant)
@@ -329,7 +391,7 @@ void Symbols::assign(const Name &name, const Value &value, bool isConstant) {
 void Symbols::assignDefinitions(const AssemblerOptions &options,
                                 bool onlyLong) {
   for (const auto &[spelling, value] : options.definitions) {
-    Name name = Scanner(spelling.c_str(), reader.enabled.longNames).name();
+    Name name = Scanner(spelling.c_str(), reader.nameSyntax()).name();
     bool needsLongNames = name.isLong || name.spelling.contains('_');
     if (name.spelling == spelling && (needsLongNames || !onlyLong))
       assign(name, {value});

@@ -50,6 +50,17 @@ public:
   void declareGlobal(const Name &name, bool isWeak);
   void defineLabel(const Name &name, bool isGlobal);
   void defineLocalLabel(llvm::StringRef digits);
+  void assignLocal(llvm::StringRef digits, const Value &value);
+  /// These two define an entry that a dialect has looked up itself.
+  void defineLabel(Identifier &identifier, llvm::StringRef spelling);
+  void assign(Identifier &identifier, llvm::StringRef spelling,
+              const Value &value, bool isConstant);
+  /// Tells the listing and the index.
+  void noteUse(const Identifier &identifier, llvm::StringRef spelling,
+               Use use) {
+    listing.noteSymbol(identifier.name.spelling, use);
+    index.noteSymbol(identifier, spelling, use == Use::Defined);
+  }
   /// Gives any symbol the value of the dot, even one that is in no table.
   void placeLabel(Symbol &symbol, llvm::StringRef name);
   void assign(const Name &name, const Value &value, bool isConstant = false);
@@ -76,6 +87,9 @@ private:
     definitions ^= definitions >> 32;
     ++definitions;
   }
+  void checkOverride(const Symbol &symbol, llvm::StringRef name,
+                     const Value &value);
+  void recordLocalLabel(std::string name);
   void reportRegisterName(llvm::StringRef name);
   void checkNotImported(const Identifier &identifier, llvm::StringRef name);
 

@@ -25,7 +25,9 @@ struct Value {
   bool isRegister = false;
   uint32_t base = 0;
   /// Of a complex value: its index in `Operators::complexes`.
-  uint32_t complex = 0;
+  uint32_t complex : 31 = 0;
+  /// It comes from a label or the dot, and not from a number.
+  bool isAddress : 1 = false;
 
   /// DEC hands the linker the whole of a complex expression, constant parts
   /// too, and the linker divides unsigned. This is what that adds to `offset`.

@@ -28,8 +28,8 @@ bool hasNoSymbols(const Name &operation) {
 
 /// Calls `visit` for each name or local symbol before the comment.
 template <typename Action>
-void forEachWord(StringRef line, bool longNames, Action visit) {
-  Scanner scanner(line.begin(), longNames);
+void forEachWord(StringRef line, NameSyntax syntax, Action visit) {
+  Scanner scanner(line.begin(), syntax);
   Name operation = Scanner(scanner).operatorName();
   const char *textStart =
       hasNoSymbols(operation) ? operation.spelling.end() : line.end();
@@ -155,7 +155,7 @@ bool Indexer::noteInLine(uint32_t entry, StringRef spelling, bool isDefinition,
   StringRef line = sources.lineAt(place);
   bool isCall = frame + 1 != input.depth();
   bool &isFound = known->second;
-  forEachWord(line, spelling.contains('_'),
+  forEachWord(line, spelling.contains('_') ? NameSyntax::Long : NameSyntax::Dec,
               [&](StringRef word, bool isOperator) {
                 bool isKeyword = isCall && *word.end() == '=';
                 if (!word.equals_insensitive(spelling) || isKeyword ||
@@ -168,11 +168,11 @@ bool Indexer::noteInLine(uint32_t entry, StringRef spelling, bool isDefinition,
   return isFound;
 }
 
-void Indexer::noteWords(bool longNames, const Macro *body) {
+void Indexer::noteWords(NameSyntax syntax, const Macro *body) {
   const Line &line = input.line();
-  Name operation = Scanner(line.text.begin(), longNames).operatorName();
+  Name operation = Scanner(line.text.begin(), syntax).operatorName();
   bool isCondition = false;
-  forEachWord(line.text, longNames, [&](StringRef word, bool isOperator) {
+  forEachWord(line.text, syntax, [&](StringRef word, bool isOperator) {
     bool isConditional =
         operation.key == nameKey(".IF") || operation.key == nameKey(".IIF");
     std::optional<Span> span = spanOf(word);
@@ -184,7 +184,7 @@ void Indexer::noteWords(bool longNames, const Macro *body) {
           !word.getAsInteger(10, number))
         index.occurrences.push_back(
             {*span, entryForLocal(number, nullptr), false});
-    } else if (Name name = Scanner(word.begin(), longNames).name();
+    } else if (Name name = Scanner(word.begin(), syntax).name();
                !body || !body->findParameter(name)) {
       guesses.push_back({*span, &names[name], isOperator});
     }
@@ -251,7 +251,7 @@ SourceIndex Indexer::finish(const Output &output) {
     name.block = entry.block;
     if (entry.isMacro)
       name.kind = SourceIndex::Name::Kind::Macro;
-    else if (!entry.identifier)
+    else if (!entry.identifier || entry.identifier->symbol.isLocal)
       name.kind = SourceIndex::Name::Kind::LocalLabel;
     name.name = entry.identifier ? entry.identifier->name.spelling.str()
                                  : std::to_string(entry.localNumber) + '$';

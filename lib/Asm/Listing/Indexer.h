@@ -40,9 +40,9 @@ public:
   }
   void noteInclusion(llvm::StringRef spelling, llvm::StringRef path);
   /// The current line is being skipped, or stored as part of `body`.
-  void noteUnassembledLine(bool longNames, const Macro *body = nullptr) {
+  void noteUnassembledLine(NameSyntax syntax, const Macro *body = nullptr) {
     if (isOn && wants(false) && !input.isExpanding() && !input.isInLibrary())
-      noteWords(longNames, body);
+      noteWords(syntax, body);
   }
   void noteStatement(EsdId segment, Word address, Word size, bool isCode) {
     if (isComplete)
@@ -80,7 +80,7 @@ private:
   bool isParameter(llvm::StringRef spelling, size_t frame) const;
   bool noteInLine(uint32_t entry, llvm::StringRef spelling, bool isDefinition,
                   size_t frame);
-  void noteWords(bool longNames, const Macro *body);
+  void noteWords(NameSyntax syntax, const Macro *body);
   void addStatement(EsdId segment, Word address, Word size, bool isCode);
   void settleGuesses();
 

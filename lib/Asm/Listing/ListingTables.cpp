@@ -21,8 +21,8 @@ std::string padded(StringRef text, size_t width) {
 }
 
 bool isListed(const Symbol &symbol) {
-  return symbol.isDefined() || symbol.isAssigned || symbol.isReferenced ||
-         symbol.isGlobal;
+  return !symbol.isLocal && (symbol.isDefined() || symbol.isAssigned ||
+                             symbol.isReferenced || symbol.isGlobal);
 }
 
 } // namespace

@@ -18,6 +18,13 @@ constexpr auto table = std::to_array<Charset>({
     {"koi-7", 0100,
      u"юабцдефгхийклмнопярстужвьызшэщчъ"
      u"ЮАБЦДЕФГХИЙКЛМНОПЯРСТУЖВЬЫЗШЭЩЧЪ"},
+    // The set of the BK-0010 and BK-0011.
+    {"bk", 0177,
+     u"■                                "
+     u"¶┴♥┐╡├└═╤♠┌┬╨↓┼║┤←╬↑♣─╫│♦┘╪╥╧╞→▓"
+     u"юабцдефгхийклмнопярстужвьызшэщчъ"
+     u"ЮАБЦДЕФГХИЙКЛМНОПЯРСТУЖВЬЫЗШЭЩЧЪ",
+     u'¤'},
     {"dec-mcs", 0240,
      u" ¡¢£ ¥ §¤©ª«    °±²³ µ¶· ¹º»¼½ ¿"
      u"ÀÁÂÃÄÅÆÇÈÉÊËÌÍÎÏ ÑÒÓÔÕÖŒØÙÚÛÜŸ ß"
@@ -29,6 +36,8 @@ constexpr auto table = std::to_array<Charset>({
 std::optional<Byte> Charset::encode(char32_t character) const {
   if (character < 0200)
     return static_cast<Byte>(character);
+  if (character == currencySign)
+    return '$';
   std::size_t found = characters.find(static_cast<char16_t>(character));
   if (character > 0xFFFF || found == std::u16string_view::npos)
     return std::nullopt;

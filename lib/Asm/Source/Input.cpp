@@ -22,6 +22,7 @@ Frame &Input::push(Frame::Kind kind, const Line &caller, StringRef opener) {
   topFrame = frames[frameCount++].get();
   topFrame->kind = kind;
   topFrame->caller = caller;
+  topFrame->linesRead = 0;
   topFrame->opener = opener;
   expansions += topFrame->isExpansion() ? 1 : 0;
   return *topFrame;
@@ -45,7 +46,15 @@ void Input::pushLibrary(StringRef text, Place before, StringRef opener) {
   frame.place = before;
 }
 
-void Input::popLibrary() { pop(); }
+Input::Status Input::rewind(const Bookmark &to, size_t bytes) {
+  Frame &frame = top();
+  frame.linesRead = std::max(frame.linesRead, current.place.line);
+  expandedLines += current.place.line - to.line.place.line;
+  frame.unread = to.unread;
+  frame.place = to.line.place;
+  current = to.line;
+  return charge(bytes);
+}
 
 void Input::pushExpansion(const Call &call) {
   bool isRepeat = call.macro->name.empty();
@@ -143,6 +152,7 @@ Input::Status Input::next(bool conditionalsOnly) {
       return Status::Ended;
     frame.unread = sources[*file].text;
     frame.place = {*file, 0};
+    frame.linesRead = 0;
   }
 }
 

@@ -21,6 +21,7 @@ struct Frame {
   // A file.
   llvm::StringRef unread;
   Place place;
+  uint32_t linesRead = 0; ///< How far it had come at the last rewind.
 
   // An expansion. A repeat block has one argument for each repetition, or none.
   std::shared_ptr<const Macro> macro;
@@ -69,9 +70,25 @@ public:
 
   void pushInclude(uint32_t file, llvm::StringRef opener);
   void pushExpansion(const Call &call);
-  /// Reads `text`, whose end is the end of all input until `popLibrary`.
+  /// Reads `text`, whose end is the end of all input until `popFile`.
   void pushLibrary(llvm::StringRef text, Place before, llvm::StringRef opener);
-  void popLibrary();
+  /// Goes back to the line that pushed the library or file.
+  void popFile() { pop(); }
+
+  /// A line of a file, which a dialect without macros goes back to.
+  struct Bookmark {
+    Line line;
+    llvm::StringRef unread;
+  };
+  Bookmark bookmark() const { return {current, top().unread}; }
+  /// The lines since the bookmark count against the limits, as an expansion's
+  /// do.
+  Status rewind(const Bookmark &to, size_t bytes);
+  /// Whether the current line has been read before, since a `rewind`.
+  bool isRereading() const { return current.place.line <= top().linesRead; }
+
+  /// Drops what is left of the file that the current line is in.
+  void skipRestOfFile() { top().unread = {}; }
 
   /// Makes the current repetition of the top frame its last.
   void stopRepeating() { top().repetitions = top().repetition + 1; }

@@ -34,10 +34,10 @@ void Macro::appendLine(const Line &line, llvm::ArrayRef<Mention> mentions,
                    line.place, mayBeConditional});
 }
 
-void Macro::appendDecLine(const Line &line, bool longNames) {
+void Macro::appendDecLine(const Line &line, NameSyntax syntax) {
   llvm::SmallVector<Mention> mentions;
   const char *taken = line.text.begin();
-  Scanner scanner(taken, longNames);
+  Scanner scanner(taken, syntax);
   StringRef operation = Scanner(scanner).operatorName().spelling;
   while (!parameters.empty() && scanner.peek() != '\n') {
     Name word = scanner.name();

@@ -54,7 +54,7 @@ public:
   void appendLine(const Line &line, llvm::ArrayRef<Mention> mentions,
                   bool mayBeConditional = true);
   /// The same, by the rules of MACRO-11.
-  void appendDecLine(const Line &line, bool longNames);
+  void appendDecLine(const Line &line, NameSyntax syntax);
 
   size_t lineCount() const { return lines.size(); }
 

@@ -14,8 +14,9 @@ namespace fanfold {
 llvm::ArrayRef<StringRef> assemblerWarnings() {
   // In the order of assembler::Warning.
   static constexpr auto names = std::to_array<StringRef>(
-      {"ignored-directive", "ignored-source", "ignored-text", "implicit-word",
-       "missing-end", "model-dependent", "section-overflow", "truncated-name",
+      {"ignored-directive", "ignored-text", "implicit-word", "missing-end",
+       "model-dependent", "questionable", "replaced-bytes",
+       "replaced-definition", "section-overflow", "truncated-name",
        "truncated-value"});
   return names;
 }
@@ -108,7 +109,24 @@ bool Reporter::error(Flag flag, StringRef range, const Twine &message) {
     forceError(range, message);
   else
     diags.error({}, "");
+  finishError(flag);
   return shown;
+}
+
+void Reporter::finishError(Flag flag) {
+  abandoned |= isTrial;
+  if (onFirstError)
+    std::exchange(onFirstError, nullptr)(flag);
+}
+
+void Reporter::slip(Flag flag, StringRef range, const Twine &message,
+                    Warning kind) {
+  if (!rules.toleratesSlips) {
+    error(flag, range, message);
+    return;
+  }
+  hasTolerated |= isFinalPass;
+  warning(kind, range, message);
 }
 
 void Reporter::errorInEitherPass(StringRef range, const Twine &message) {
@@ -117,6 +135,7 @@ void Reporter::errorInEitherPass(StringRef range, const Twine &message) {
   Place place = input.line().place;
   if (failedLines.insert({place.file, place.line}).second)
     forceError(range, message);
+  finishError(Flag::Addressing);
 }
 
 bool Reporter::misspelling(Flag flag, StringRef range, const Twine &message,
@@ -160,8 +179,12 @@ bool Reporter::warning(Warning kind, StringRef range, const Twine &message) {
 }
 
 void Reporter::errorAt(Place place, StringRef word, const Twine &message) {
-  if (isFinalPass)
-    diags.error(locate(place, word), message);
+  if (!isFinalPass)
+    return;
+  diags.error(locate(place, word), message);
+  // No other dialect mends what is wrong with a file as a whole.
+  if (place.line != 0)
+    finishError(Flag::Addressing);
 }
 
 void Reporter::warningAt(Warning kind, Place place, const Twine &message) {
@@ -195,12 +218,35 @@ void Reporter::fix(StringRef range, const Twine &replacement,
     diags.fix({locate(range), replacement.str(), title.str()});
 }
 
-void Reporter::fixWithLine(const Twine &operation, const Twine &operand) {
-  std::string statement =
-      StringRef((operation + " " + operand).str()).rtrim().str();
-  std::string line = '\t' + statement + '\n';
-  std::ranges::replace(line, ' ', '\t');
-  fix(input.line().text.take_front(0), line, "Add " + statement);
+void Reporter::fixWithLine(StringRef directive) {
+  fix(input.line().text.take_front(0), "\t" + directive + "\n",
+      "Add " + directive);
+}
+
+void Reporter::fixWithDeclaration(StringRef directive, StringRef name) {
+  if (input.isExpanding())
+    return;
+  Place use = input.blamedPlace();
+  // It follows the last of its kind, or else the opening comments and title.
+  uint32_t after = 0;
+  bool isInHead = true;
+  for (uint32_t line = 1; line < use.line; ++line) {
+    Scanner scanner(sources.lineAt({use.file, line}).begin(), NameSyntax::Long);
+    bool isComment = scanner.atEnd();
+    uint64_t key = scanner.name().key;
+    isInHead &= isComment || key == nameKey(".TITLE") ||
+                key == nameKey(".IDENT") || key == nameKey(".LIBRARY") ||
+                key == nameKey(".ENABL");
+    if (key == nameKey(".MACRO") || key == nameKey(".IF"))
+      break;
+    if (isInHead || key == nameKey(directive) || key == nameKey(".LIBRARY"))
+      after = line;
+  }
+  Location at = locate(Place{use.file, after + 1}, "");
+  at.column = 1;
+  at.length = 0;
+  diags.fix({at, ("\t" + directive + "\t" + name + "\n").str(),
+             ("Add " + directive + " " + name).str()});
 }
 
 void Reporter::advise(StringRef range, const Twine &message) {

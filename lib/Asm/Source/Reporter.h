@@ -4,6 +4,7 @@
 // consequences.
 #pragma once
 
+#include "Rules.h"
 #include "Source/Input.h"
 
 #include "llvm/ADT/DenseSet.h"
@@ -29,11 +30,13 @@ enum class Flag : char {
 
 enum class Warning : uint8_t {
   IgnoredDirective,
-  IgnoredSource,
   IgnoredText,
   ImplicitWord,
   MissingEnd,
   ModelDependent,
+  Questionable,
+  ReplacedBytes,
+  ReplacedDefinition,
   SectionOverflow,
   TruncatedName,
   TruncatedValue,
@@ -45,9 +48,16 @@ constexpr llvm::StringLiteral phaseAdvice =
 
 class Reporter {
 public:
-  Reporter(Diagnostics &diags, SourceSet &sources, const Input &input)
-      : diags(diags), sources(sources), input(input),
+  Reporter(Diagnostics &diags, const Rules &rules, SourceSet &sources,
+           const Input &input)
+      : diags(diags), rules(rules), sources(sources), input(input),
         earlierErrors(diags.errorCount()) {}
+
+  /// A trial asks only whether the source assembles, so any error abandons it.
+  bool isTrial = false;
+  bool hasTolerated = false; ///< Whether `slip` has given a warning.
+  /// It is called once, and can add a note.
+  std::function<void(Flag)> onFirstError;
 
   /// After a first pass that was abandoned, the second has nothing to add.
   void startFinalPass() {
@@ -64,11 +74,21 @@ public:
   bool wantsError() const {
     return isFinalPass && !statementFailed && !diags.reachedErrorLimit();
   }
+  bool toleratesSlips() const { return rules.toleratesSlips; }
   bool wantsWarning(Warning kind) const;
   unsigned errorCount() const { return diags.errorCount() - earlierErrors; }
 
   /// `range` is part of the current line. Each returns whether it reported.
   bool error(Flag flag, llvm::StringRef range, const llvm::Twine &message);
+  /// An error that no later definition could mend, and so ends a trial at once.
+  bool syntaxError(llvm::StringRef range, const llvm::Twine &message,
+                   Flag flag = Flag::Addressing) {
+    abandoned |= isTrial;
+    return error(flag, range, message);
+  }
+  /// An error, unless the dialect tolerates slips; then it is a warning.
+  void slip(Flag flag, llvm::StringRef range, const llvm::Twine &message,
+            Warning kind = Warning::Questionable);
   /// An error that ends with the name that was probably meant, if there is one.
   bool misspelling(Flag flag, llvm::StringRef range, const llvm::Twine &message,
                    const SpellingSuggester &spelling);
@@ -94,7 +114,9 @@ public:
   void fix(llvm::StringRef range, const llvm::Twine &replacement,
            const llvm::Twine &title);
   /// Offers to put a line such as ".EVEN" before the current one.
-  void fixWithLine(const llvm::Twine &operation, const llvm::Twine &operand);
+  void fixWithLine(llvm::StringRef directive);
+  /// The same for .MCALL or .GLOBL, which go at the head of the file.
+  void fixWithDeclaration(llvm::StringRef directive, llvm::StringRef name);
 
   /// Where a message about `range` would be placed.
   Location locate(llvm::StringRef range) const;
@@ -103,9 +125,11 @@ private:
   Location locate(size_t frame, llvm::StringRef range) const;
   Location locate(Place place, llvm::StringRef word);
   void forceError(llvm::StringRef range, const llvm::Twine &message);
+  void finishError(Flag flag);
   void explainChain(llvm::StringRef range);
 
   Diagnostics &diags;
+  const Rules &rules;
   SourceSet &sources;
   const Input &input;
   unsigned earlierErrors;

@@ -15,6 +15,9 @@ namespace fanfold::assembler {
 
 constexpr bool isBlank(char c) { return c == ' ' || c == '\t'; }
 constexpr bool isDigit(char c) { return c >= '0' && c <= '9'; }
+inline bool isPunctuation(char c) {
+  return llvm::isPrint(c) && c != ' ' && !llvm::isAlnum(c);
+}
 constexpr bool endsStatement(char c) { return c == '\n' || c == ';'; }
 constexpr char toUpper(char c) {
   return c >= 'a' && c <= 'z' ? static_cast<char>(c - 'a' + 'A') : c;
@@ -45,6 +48,8 @@ struct Name {
   bool isLong = false;  ///< More than the characters in the key count.
   bool isExact = false; ///< Letter case counts too.
 
+  /// A long name of any form, such as one that starts with a digit.
+  static Name spelt(llvm::StringRef spelling) { return {spelling, 1, true}; }
   /// A name of which every character counts as it is written.
   static Name exact(llvm::StringRef spelling) {
     return {spelling, spelling == "." ? dotKey : 1, true, true};
@@ -57,11 +62,19 @@ struct Name {
   }
 };
 
+enum class NameSyntax : uint8_t {
+  Dec,        ///< Six characters count, of letters, digits, '$' and '.'.
+  Underscore, ///< The same, and '_' is a letter.
+  Long,       ///< All characters count, and '_' is a letter.
+};
+
 class Scanner {
 public:
   Scanner() = default;
-  Scanner(const char *start, bool longNames)
-      : nameCharacters(longNames ? &longAlphabet : &decAlphabet) {
+  Scanner(const char *start, NameSyntax syntax)
+      : nameCharacters(syntax == NameSyntax::Dec ? &decAlphabet
+                                                 : &longAlphabet),
+        hasLongNames(syntax == NameSyntax::Long) {
     moveTo(start);
   }
 
@@ -98,9 +111,7 @@ public:
       ++end;
     llvm::StringRef spelling(cursor, end - cursor);
     moveTo(end);
-    return {spelling, key,
-            spelling.size() > significantLength &&
-                nameCharacters == &longAlphabet};
+    return {spelling, key, spelling.size() > significantLength && hasLongNames};
   }
 
   /// Reads a local symbol such as 10$ and returns its digits, if one is here.
@@ -165,6 +176,7 @@ private:
 
   const char *cursor = nullptr;
   const Alphabet *nameCharacters = &decAlphabet;
+  bool hasLongNames = false;
 };
 
 } // namespace fanfold::assembler

@@ -10,6 +10,8 @@ using llvm::StringRef;
 namespace fanfold::assembler {
 namespace {
 
+constexpr char rubout = 0177;
+
 std::string breakAtFormFeeds(StringRef text) {
   std::string result;
   for (size_t at; (at = text.find('\f')) != StringRef::npos;) {
@@ -28,6 +30,11 @@ std::string breakAtFormFeeds(StringRef text) {
 uint32_t SourceSet::add(std::string name, StringRef bytes) {
   SourceFile &file = files.emplace_back(SourceFile{std::move(name), {}});
   file.text = file.editorText = readSourceText(bytes, file.storage[0]);
+  if (isPalSource(file.name) && file.text.contains(rubout)) {
+    file.storage[0] = file.text.str();
+    std::erase(file.storage[0], rubout);
+    file.text = file.editorText = file.storage[0];
+  }
   if (file.text.contains('\f'))
     file.text = file.storage[1] = breakAtFormFeeds(file.text);
   return static_cast<uint32_t>(files.size() - 1);

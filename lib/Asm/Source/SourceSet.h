@@ -43,6 +43,11 @@ struct SourceFile {
   std::vector<uint32_t> lineStarts{};   ///< Filled when a message needs it.
 };
 
+/// Whether the name says that a file is PAL-11's, and so came from paper tape.
+inline bool isPalSource(llvm::StringRef name) {
+  return name.ends_with_insensitive(".pal");
+}
+
 /// All the text of one assembly. A Place's file is an index into it.
 class SourceSet {
 public:

@@ -58,10 +58,10 @@ bool StatementReader::nextLine(bool conditionalsOnly) {
   if (!enabled.lowerCase)
     input.replaceText(input.line().text.upper());
   if (listing.isOn() && isNewStatement)
-    listing.beginLine(input.line(), input.isExpanding());
+    listing.beginLine(input.line(), input.isExpanding() || input.isRereading());
   if (enabled.cardColumns && input.line().text.size() > cardColumns)
     input.replaceText(input.line().text.take_front(cardColumns));
-  scanner = Scanner(input.line().text.begin(), enabled.longNames);
+  scanner = Scanner(input.line().text.begin(), nameSyntax());
   return true;
 }
 
@@ -87,12 +87,12 @@ void StatementReader::reportStrayCharacter(StringRef text) {
 }
 
 void StatementReader::expected(const Twine &what, Flag flag) {
-  if (!report.wantsError()) {
-    report.error(flag, {}, "");
+  if (!report.wantsError() || report.isTrial) {
+    report.syntaxError({}, "", flag);
     return;
   }
   char next = scanner.peek();
-  if (next == '_' && !enabled.longNames)
+  if (next == '_' && nameSyntax() == NameSyntax::Dec)
     report.error(flag, here(),
                  "a MACRO-11 name cannot contain '_'; allow it with "
                  "--long-names or .ENABL LONGNAMES");
@@ -103,9 +103,24 @@ void StatementReader::expected(const Twine &what, Flag flag) {
                  "expected " + what + ", but " + describeNext(scanner));
 }
 
+bool StatementReader::preferred(const Twine &what, Flag flag) {
+  if (rules.toleratesSlips)
+    report.slip(flag, here(),
+                "expected " + what + ", but " + describeNext(scanner));
+  else
+    expected(what, flag);
+  return rules.toleratesSlips;
+}
+
 void StatementReader::reportExtraText() {
-  expected("the end of the statement or a ';' and a comment",
-           Flag::Questionable);
+  if (rules.toleratesSlips)
+    report.slip(Flag::Questionable, restOfLine().split(';').first.rtrim(),
+                "this text follows the statement, and is ignored; if it is a "
+                "comment, put ';' before it",
+                Warning::IgnoredText);
+  else
+    expected("the end of the statement or a ';' and a comment",
+             Flag::Questionable);
   skipRestOfLine();
 }
 
@@ -119,9 +134,13 @@ Name StatementReader::expectName(const Twine &what) {
 void StatementReader::forEachName(
     llvm::function_ref<void(const Name &)> visit) {
   while (!scanner.atEnd()) {
-    Name name = expectName("a name");
-    if (!name)
+    Name name = scanner.name();
+    if (!name) {
+      // What is left is then reported as text that is ignored.
+      if (!rules.toleratesSlips)
+        expected("a name");
       return;
+    }
     visit(name);
     scanner.consume(',');
   }
@@ -129,6 +148,10 @@ void StatementReader::forEachName(
 
 void StatementReader::reportUnknownKeyword(const Name &name, StringRef what,
                                            llvm::ArrayRef<StringRef> allowed) {
+  if (rules.toleratesSlips)
+    return report.slip(Flag::Addressing, name.spelling,
+                       name.spelling + " is not " + what + ", and is ignored",
+                       Warning::IgnoredText);
   SpellingSuggester suggester(name.spelling.upper());
   for (StringRef word : allowed)
     suggester.consider(word);
@@ -143,7 +166,7 @@ void StatementReader::reportUnknownKeyword(const Name &name, StringRef what,
 std::optional<StringRef> StatementReader::readDelimited() {
   char delimiter = scanner.peek();
   if (delimiter == '\n') {
-    expected("text between delimiters, as in /TEXT/");
+    preferred("text between delimiters, as in /TEXT/");
     return std::nullopt;
   }
   const char *start = scanner.position() + 1;
@@ -157,9 +180,9 @@ std::optional<StringRef> StatementReader::readDelimited() {
     return std::nullopt;
   }
   if (*end == '\n')
-    report.error(Flag::Addressing, here(),
-                 "this '" + here() + "' opens a string that no second '" +
-                     here() + "' closes");
+    report.slip(Flag::Addressing, here(),
+                "this '" + here() + "' opens a string that no second '" +
+                    here() + "' closes");
   scanner.moveTo(*end == '\n' ? end : end + 1);
   return StringRef(start, end - start);
 }

@@ -22,10 +22,12 @@ struct Functions {
 
 class StatementReader {
 public:
-  StatementReader(const AssemblerOptions &options, Input &input,
-                  Reporter &report, Listing &listing)
-      : options(options), input(input), report(report), listing(listing) {}
+  StatementReader(const AssemblerOptions &options, const Rules &rules,
+                  Input &input, Reporter &report, Listing &listing)
+      : rules(rules), options(options), input(input), report(report),
+        listing(listing) {}
 
+  const Rules &rules;
   Scanner scanner;
   Name operation; ///< The operator of the current statement.
   Functions enabled;
@@ -36,8 +38,14 @@ public:
     hasEnded = false;
     input.start(sourceCount);
   }
+  NameSyntax nameSyntax() const {
+    if (enabled.longNames)
+      return NameSyntax::Long;
+    return rules.underscoreInNames ? NameSyntax::Underscore : NameSyntax::Dec;
+  }
   /// Puts the scanner at the next line; false when there is none.
   bool nextLine(bool conditionalsOnly = false);
+  void reportInputLimit(Input::Status status);
   void skipRestOfLine() { scanner.moveTo(input.line().text.end()); }
   /// As Scanner::restOfLine, but with no search if the cursor is in the line.
   llvm::StringRef restOfLine() const {
@@ -53,6 +61,8 @@ public:
 
   /// Reports that `what` should be under the cursor.
   void expected(const llvm::Twine &what, Flag flag = Flag::Addressing);
+  /// The same, for a slip that a dialect may tolerate. Returns whether it does.
+  bool preferred(const llvm::Twine &what, Flag flag = Flag::Addressing);
   void expectEnd() {
     if (!scanner.atEnd())
       reportExtraText();
@@ -86,7 +96,6 @@ private:
   void reportUnknownKeyword(const Name &name, llvm::StringRef what,
                             llvm::ArrayRef<llvm::StringRef> allowed);
   void reportExtraText();
-  void reportInputLimit(Input::Status status);
   llvm::StringRef readBracketedArgument();
 
   const AssemblerOptions &options;

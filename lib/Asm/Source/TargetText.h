@@ -14,6 +14,10 @@ public:
   TargetText(const Charset *charset, Reporter &report)
       : charset(charset), report(report) {}
 
+  /// For a dialect that has a set of its own; --charset overrides it.
+  void setDefaultCharset(const Charset &fallback) {
+    charset = charset ? charset : &fallback;
+  }
   /// Takes the first character off `text`, which must not be empty.
   llvm::StringRef takeCharacter(llvm::StringRef &text) const;
   /// The same, but returns its code.

@@ -50,7 +50,7 @@ void addAssemblerOptions(CommandLine &options, AssemblerOptions &settings) {
     sets.emplace_back(charset.name, &charset);
   options.choice(
       "charset", "SET", settings.charset, sets,
-      "convert the strings of UTF-8 source to koi8-r, koi-7 or dec-mcs");
+      "convert the strings of UTF-8 source to koi8-r, koi-7, bk or dec-mcs");
   options.warnings(assemblerWarnings());
 }
 

@@ -11,6 +11,12 @@ namespace {
 using Condition = Assertion::Condition;
 
 bool readIsDefined(DecAssembly &as) {
+  if (as.rules.looseOperands && as.scanner.consume('<')) {
+    Name name = as.reader.expectName("a symbol");
+    if (!as.scanner.consume('>'))
+      as.reader.expected("'>'");
+    return name && as.symbols.entry(name, Use::Read).symbol.isDefined();
+  }
   if (StringRef digits = as.scanner.localSymbol(); !digits.empty()) {
     const Symbol *symbol = as.symbols.findLocal(digits);
     return symbol && symbol->isDefined();
@@ -20,7 +26,8 @@ bool readIsDefined(DecAssembly &as) {
     return false;
   const Identifier &identifier = as.symbols.entry(name, Use::Read);
   return identifier.symbol.isDefined() ||
-         as.symbols.isDefaultRegister(identifier);
+         as.symbols.isDefaultRegister(identifier) ||
+         (as.rules.permanentNamesAreSymbols && identifier.instruction);
 }
 
 /// Symbols joined by & and !, each of which is tested by itself.
@@ -70,9 +77,9 @@ bool test(DecAssembly &as, const Name &name) {
   case nameKey("P2"):
     return as.isFinalPass;
   default:
-    as.report.error(Flag::Addressing, name.spelling,
-                    "expected a condition: EQ, NE, GT, GE, LT, LE, DF, NDF, B, "
-                    "NB, IDN, DIF, P1 or P2");
+    as.report.slip(Flag::Addressing, name.spelling,
+                   "expected a condition: EQ, NE, GT, GE, LT, LE, DF, NDF, B, "
+                   "NB, IDN, DIF, P1 or P2");
     as.reader.skipRestOfLine();
     return false;
   }
@@ -206,7 +213,7 @@ void skipLine(DecAssembly &as) {
       name && name.spelling.front() == '.'
           ? as.names[{name.spelling, name.key}].directive
           : nullptr;
-  as.index.noteUnassembledLine(as.reader.enabled.longNames);
+  as.index.noteUnassembledLine(as.reader.nameSyntax());
   if (!directive || directive->kind != Directive::Kind::Conditional)
     return;
   as.reader.operation = name;

@@ -41,7 +41,9 @@ template <bool On> void setFunctions(DecAssembly &as) {
   as.reader.forEachName([&](const Name &name) {
     const Function *function = as.reader.findKeyword(
         llvm::ArrayRef(functions), name, "a function of .ENABL and .DSABL");
-    if (!function)
+    if (!function ||
+        (as.rules.ignoresRareFunctions &&
+         llvm::is_contained({"CDR", "PNC", "REG"}, function->name)))
       return;
     bool wasOn = function->member &&
                  std::exchange(as.reader.enabled.*function->member, On);
@@ -98,7 +100,7 @@ void setIdent(DecAssembly &as) {
 }
 
 void endSource(DecAssembly &as) {
-  if (as.input.expansionDepth() != 0) {
+  if (as.input.expansionDepth() != 0 && !as.rules.readsPastEnd) {
     as.report.error(Flag::OutOfContext, as.reader.operation.spelling,
                     ".END cannot come from a macro or repeat block; write it "
                     "in the source itself, or leave the block with .MEXIT");
@@ -107,7 +109,9 @@ void endSource(DecAssembly &as) {
   const char *start = as.scanner.position();
   Value address = as.scanner.atEnd() ? Value{1} : as.expressions.read();
   as.listing.showValue(address);
-  as.reader.hasEnded = true;
+  as.reader.hasEnded = !as.rules.readsPastEnd;
+  if (!as.state.end)
+    as.state.end = {as.input.blamedPlace(), as.output.byteCount()};
   StringRef range = as.scanner.since(start);
   if (address.isLocated())
     as.output.module.end = {as.output.idOf(address), address.offset};
@@ -173,6 +177,11 @@ void print(DecAssembly &as) {
     as.report.error(Flag::Addressing, as.reader.here(),
                     ".PRINT is a directive until a macro of that name is "
                     "fetched; write .MCALL .PRINT first");
+    return as.reader.skipRestOfLine();
+  }
+  if (!as.scanner.atEnd() && as.rules.toleratesSlips) {
+    // macro11 reads nothing here, so any text will do.
+    as.report.remark(as.reader.operation.spelling, as.reader.restOfLine());
     return as.reader.skipRestOfLine();
   }
   std::string message = readMessage(as);
@@ -249,7 +258,24 @@ std::optional<std::string> readFileName(DecAssembly &as,
                                         llvm::ArrayRef<StringRef> extensions,
                                         bool allowFolder) {
   const char *start = as.scanner.position();
-  StringRef spec = as.reader.readDelimited().value_or("");
+  // A letter can delimit a name, but then it ends the word too.
+  StringRef word = as.reader.restOfLine().take_until(
+      [](char c) { return isBlank(c) || c == ';'; });
+  bool isBare =
+      !word.empty() && as.scanner.isNameCharacter(word.front()) &&
+      (word.front() != word.split(',').first.back() || as.rules.looseOperands);
+  if (isBare && !as.rules.looseOperands) {
+    if (as.report.syntaxError(word, "the name of a file needs delimiters; "
+                                    "write \"" +
+                                        word + "\""))
+      as.report.fix(word, "\"" + word + "\"", "Put the name in quotes");
+    as.reader.skipRestOfLine();
+    return std::nullopt;
+  }
+  bool isArgument = as.rules.looseOperands &&
+                    (isBare || word.starts_with("<") || word.starts_with("^"));
+  StringRef spec = isArgument ? as.reader.readArgument()
+                              : as.reader.readDelimited().value_or("");
   return as.findFile(spec, as.scanner.since(start), extensions, allowFolder);
 }
 

@@ -22,13 +22,13 @@ template <typename Action> void forEachValue(DecAssembly &as, Action generate) {
   for (;;) {
     const char *start = scanner.position();
     bool isGap = scanner.atEnd() || scanner.peek() == ',';
-    Value value = isGap ? Value() : as.expressions.read();
+    Value value = isGap ? Value() : as.expressions.readWord();
     generate(value, scanner.since(start));
     if (scanner.consume(','))
       continue;
     if (scanner.atEnd() || scanner.position() == start)
       return;
-    as.reader.expected("an operator or ','");
+    as.reader.preferred("an operator or ','");
   }
 }
 
@@ -124,15 +124,19 @@ void assemblePacked(DecAssembly &as) {
 }
 
 template <unsigned Size> void reserveBlock(DecAssembly &as) {
-  if (Size == 2)
+  if (Size == 2 && as.output.location() % 2 != 0 && as.rules.toleratesSlips)
+    as.report.slip(Flag::Boundary, {},
+                   "these words start at an odd address; put .EVEN before "
+                   "them and their label");
+  else if (Size == 2)
     as.emitter.requireEvenLocation();
   as.listing.showLocation(as.output.location());
-  Word bytes = Size * (as.scanner.atEnd() ? 1 : as.expressions.readAbsolute());
+  Word count = as.scanner.atEnd() ? 1 : as.expressions.readAbsolute();
   // A small negative count steps back, which is no overflow.
-  if (bytes >= 0170000)
-    as.output.setLocation(as.output.location() + bytes);
+  if (count >= 0170000)
+    as.output.setLocation(as.output.location() + Size * count);
   else
-    as.output.reserve(bytes);
+    as.output.reserve(Size * count);
 }
 
 void assembleLimit(DecAssembly &as) {
@@ -216,7 +220,7 @@ std::vector<Word> readRadix50Codes(DecAssembly &as) {
       std::optional<Word> code = radix50Code(c);
       if (!code) {
         Character stray = firstCharacter(text.substr(&c - text.begin()));
-        as.report.error(
+        as.report.slip(
             Flag::Questionable, stray.spelling,
             "Radix-50 has only letters, digits, '$', '.' and the space" +
                 (llvm::isPrint(c) ? "" : ", not " + stray.describe()));

@@ -56,8 +56,13 @@ void page(DecAssembly &as) {
   as.listing.startPage();
 }
 
-/// It told PAL-11 to wait for the next tape.
-void endTape(DecAssembly &as) { as.listing.startPage(); }
+/// PAL-11 stops reading the tape and waits for the next; MACRO reads on.
+void endTape(DecAssembly &as) {
+  as.listing.startPage();
+  if (!as.input.isExpanding() &&
+      isPalSource(as.sources[as.input.line().place.file].name))
+    as.input.skipRestOfFile();
+}
 
 void subtitle(DecAssembly &as) {
   as.listing.setSubtitle(as.scanner.restOfLine().rtrim());

@@ -56,7 +56,7 @@ void countCharacters(DecAssembly &as) {
 }
 
 void findAddressingMode(DecAssembly &as) {
-  if (!as.input.innermostExpansion())
+  if (!as.input.innermostExpansion() && !as.rules.looseOperands)
     return reportOutsideMacro(as);
   assignMeasure(as, [&] { return as.operands.readAddressingMode(); });
 }
@@ -71,8 +71,8 @@ void deleteMacros(DecAssembly &as) {
   as.reader.forEachName([&](const Name &name) {
     as.index.noteMacro(as.names[name], name.spelling, false);
     if (!std::exchange(as.names[name].macro, nullptr))
-      as.report.error(Flag::Undefined, name.spelling,
-                      "there is no macro " + name.spelling + " to delete");
+      as.report.slip(Flag::Undefined, name.spelling,
+                     "there is no macro " + name.spelling + " to delete");
   });
 }
 

@@ -114,7 +114,13 @@ void setLocation(DecAssembly &as, const Value &value, StringRef range) {
     if (as.output.section().size == 0 && as.output.location() == 0)
       as.output.enterSection(absoluteSection);
   }
-  if (value.sharesBase(as.output.here()))
+  // A step forward that passes the top of memory is an overflow, as .BLKB's is.
+  Word step = value.offset - as.output.location();
+  if (value.sharesBase(as.output.here()) &&
+      value.offset < as.output.location() && step < 0170000 &&
+      range.starts_with(".+") && !range.contains('-') && !range.contains('&'))
+    as.output.reserve(step);
+  else if (value.sharesBase(as.output.here()))
     as.output.setLocation(value.offset);
   else if (value.isAbsolute())
     as.report.error(Flag::Addressing, range,

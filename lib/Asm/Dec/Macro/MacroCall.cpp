@@ -55,11 +55,11 @@ uint32_t MacroProcessor::readArguments(const Macro &macro) {
       continue;
     }
     if (count == macro.parameters.size()) {
-      report.error(Flag::Questionable, reader.here(),
-                   "macro " + macro.name + " takes at most " +
-                       plural(count, "argument") +
-                       "; put < and > around one that holds a comma or a "
-                       "blank");
+      report.slip(Flag::Questionable, reader.here(),
+                  "macro " + macro.name + " takes at most " +
+                      plural(count, "argument") +
+                      "; put < and > around one that holds a comma or a "
+                      "blank");
       reader.skipRestOfLine();
       return count + 1;
     }
@@ -71,7 +71,7 @@ uint32_t MacroProcessor::readArguments(const Macro &macro) {
 }
 
 StringRef MacroProcessor::generateLabel() {
-  constexpr uint32_t first = 30000;
+  uint32_t first = reader.rules.firstGeneratedLabel;
   uint32_t number = generatedLabels++ % (addressSpaceSize - first);
   return digitsOf(first + number, 10, "$");
 }

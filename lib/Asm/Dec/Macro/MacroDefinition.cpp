@@ -20,16 +20,16 @@ void MacroProcessor::checkEndLine(const Name &operation, const Macro &macro) {
   if (name.key == nameKey(macro.name))
     index.noteMacro(names[name], name.spelling, false);
   else if (name)
-    report.error(Flag::Addressing, name.spelling,
-                 "this " + operation.spelling + " ends macro " + macro.name +
-                     ", not " + name.spelling +
-                     "; look for a missing .ENDM or .ENDR above");
+    report.slip(Flag::Addressing, name.spelling,
+                "this " + operation.spelling + " ends macro " + macro.name +
+                    ", not " + name.spelling +
+                    "; look for a missing .ENDM or .ENDR above");
   reader.expectEnd();
 }
 
 void MacroProcessor::storeLine(Macro &macro) {
-  macro.appendDecLine(input.line(), reader.enabled.longNames);
-  index.noteUnassembledLine(reader.enabled.longNames, &macro);
+  macro.appendDecLine(input.line(), reader.nameSyntax());
+  index.noteUnassembledLine(reader.nameSyntax(), &macro);
 }
 
 /// Returns false if the text ends first.
@@ -66,9 +66,9 @@ void MacroProcessor::readParameters(Macro &macro) {
     if (!name)
       return;
     if (macro.findParameter(name))
-      report.error(Flag::Addressing, name.spelling,
-                   "there is already a parameter " + names[name].name.spelling +
-                       "; rename one");
+      report.slip(Flag::Addressing, name.spelling,
+                  "there is already a parameter " + names[name].name.spelling +
+                      "; rename one");
     if (macro.parameters.size() == maxParameters)
       return report.abandon(name.spelling, "a macro can have at most " +
                                                Twine(maxParameters) +
@@ -141,7 +141,8 @@ void MacroProcessor::repeatForArguments() {
   Scanner statement = scanner;
   scanner.moveTo(list.begin());
   for (bool more = !list.empty(); more && arguments.size() <= input.lineLimit();
-       more = scanner.consume(',') || !scanner.atEnd())
+       more = (scanner.consume(',') && !reader.rules.dropsLastEmptyArgument) ||
+              !scanner.atEnd())
     arguments.push_back(readArgumentOrValue());
   scanner = statement;
   repeat(parameter, static_cast<uint32_t>(arguments.size()));
@@ -165,7 +166,7 @@ bool MacroProcessor::fetch(const Name &name, bool isExplicit) {
     scanner.operatorName();
     define(identifier, scanner.name());
   }
-  input.popLibrary();
+  input.popFile();
   scanner = statement;
   return identifier.macro != nullptr;
 }

@@ -19,7 +19,7 @@ void forEachDefinition(MacroSource source, Action visit) {
     MacroSource start = source;
     Line line;
     takeLine(source.text, source.before, line);
-    Scanner scanner(line.text.begin(), true);
+    Scanner scanner(line.text.begin(), NameSyntax::Long);
     Name operation = scanner.operatorName();
     if (depth == 0 && operation.key == nameKey(".MACRO"))
       visit(scanner.name().spelling.upper(), start);
