@@ -24,6 +24,32 @@ bool namesPlace(const ImageSymbol &symbol) {
   return symbol.isLabel || (symbol.value >= ioPage && symbol.value < 0177700);
 }
 
+/// The ways in which a name can stand for a symbol, the best first.
+enum class NameMatch : std::uint8_t { Exact, OtherCase, CName, Cut, None };
+
+/// Whether a symbol's assembler kept more of a name than MACRO-11's six
+/// capitals, going by the other names of its module.
+bool isWholeName(const ImageSymbol &symbol, llvm::ArrayRef<ImageSymbol> all) {
+  return llvm::any_of(all, [&](const ImageSymbol &other) {
+    return other.module == symbol.module &&
+           (other.name.size() > significantCharacters ||
+            llvm::any_of(other.name, llvm::isLower));
+  });
+}
+
+NameMatch matchOf(llvm::StringRef name, const ImageSymbol &symbol,
+                  llvm::ArrayRef<ImageSymbol> all) {
+  llvm::StringRef spelling = symbol.name;
+  if (name.equals_insensitive(spelling))
+    return name == spelling ? NameMatch::Exact : NameMatch::OtherCase;
+  if (spelling.starts_with("_") && spelling.drop_front() == name)
+    return NameMatch::CName;
+  if (name.take_front(significantCharacters).equals_insensitive(spelling) &&
+      !isWholeName(symbol, all))
+    return NameMatch::Cut;
+  return NameMatch::None;
+}
+
 } // namespace
 
 Program::Program(std::string name, Image image, SourceReader readSource)
@@ -169,14 +195,12 @@ const ImageSymbol *Program::findSymbol(llvm::StringRef name,
   near = resolve(near);
   const ImageSymbol *best = nullptr;
   auto rank = [&](const ImageSymbol &symbol) {
-    return std::tuple(!name.equals_insensitive(symbol.name),
+    return std::tuple(matchOf(name, symbol, loaded.symbols),
                       overlayOrRoot(symbol.segment) != near.segment,
                       std::abs(symbol.value - near.address));
   };
   for (const ImageSymbol &symbol : loaded.symbols)
-    if ((name.equals_insensitive(symbol.name) ||
-         name.take_front(significantCharacters)
-             .equals_insensitive(symbol.name)) &&
+    if (matchOf(name, symbol, loaded.symbols) != NameMatch::None &&
         (!best || rank(symbol) < rank(*best)))
       best = &symbol;
   return best;

@@ -12,71 +12,46 @@
 namespace fanfold {
 namespace {
 
-struct LabelledLine {
-  llvm::SmallVector<llvm::StringRef, 2> labels;
-  llvm::StringRef statement;
-};
-
-LabelledLine splitLabels(llvm::StringRef line) {
-  LabelledLine parts{{}, line.ltrim()};
-  while (true) {
-    llvm::StringRef name = parts.statement.take_while(isNameCharacter);
-    llvm::StringRef after = parts.statement.drop_front(name.size()).ltrim();
-    if (name.empty() || !after.starts_with(":"))
-      return parts;
-    parts.labels.push_back(name);
-    parts.statement = after.ltrim(':').ltrim();
+/// Passes over the labels that begin a line, so that a caret stands under the
+/// statement.
+llvm::StringRef afterLabels(llvm::StringRef line) {
+  for (line = line.ltrim();;) {
+    llvm::StringRef rest = line.drop_while(isNameCharacter).ltrim();
+    if (rest.size() == line.size() || !rest.starts_with(":"))
+      return line;
+    line = rest.ltrim(':').ltrim();
   }
-}
-
-/// The line, from 1, that defines a local label for a use on line `use`, or 0.
-/// Each ordinary label begins a block; the fewer lie between, the better.
-std::uint32_t lineOfLocalLabel(llvm::ArrayRef<llvm::StringRef> text,
-                               llvm::StringRef name, std::uint32_t use) {
-  std::vector<std::pair<int, std::uint32_t>> definitions;
-  int block = 0;
-  int blockOfUse = 0;
-  for (auto [index, line] : llvm::enumerate(text)) {
-    for (llvm::StringRef label : splitLabels(line).labels) {
-      if (!llvm::isDigit(label.front()))
-        ++block;
-      else if (label.ltrim('0') == name.ltrim('0'))
-        definitions.emplace_back(block, index + 1);
-    }
-    if (index < use)
-      blockOfUse = block;
-  }
-  auto best = std::ranges::min_element(definitions, {}, [&](auto definition) {
-    return std::abs(definition.first - blockOfUse);
-  });
-  return best == definitions.end() ? 0 : best->second;
 }
 
 } // namespace
 
 llvm::ArrayRef<llvm::StringRef> Program::sourceText(std::uint32_t file) const {
+  return textOf(file).lines;
+}
+
+Program::Text &Program::textOf(std::uint32_t file) const {
   auto [known, isNew] = texts.try_emplace(file);
   Text &kept = known->second;
   if (!isNew || !readSource)
-    return kept.lines;
-  llvm::StringRef text = readSourceText(
-      readSource(lines().files[file]).value_or(""), kept.storage);
+    return kept;
+  std::optional<llvm::StringRef> bytes = readSource(lines().files[file]);
+  llvm::StringRef text = readSourceText(bytes.value_or(""), kept.storage);
+  kept.hasChanged = bytes && lines().hasChanged(file, text);
   while (!text.empty()) {
     auto [line, rest] = text.split('\n');
     kept.lines.push_back(line.ltrim('\f').rtrim());
     text = rest;
   }
-  return kept.lines;
+  return kept;
 }
 
-Program::LinePlaces Program::placesOfLine(SourceLine wanted,
-                                          bool isCodeOnly) const {
+Program::LinePlaces Program::placesOfLine(SourceLine wanted) const {
   const LineTable &table = lines();
   // A file that is included twice, or in two modules, is in the table twice.
   using Copy = std::pair<std::uint32_t, std::uint32_t>;
   std::map<std::uint32_t, std::map<Copy, ProgramAddress>> byLine;
   for (const LineEntry &entry : table.entries) {
-    if (isCodeOnly && !entry.isCode)
+    if (!entry.isCode)
       continue;
     std::vector<SourceLine> sources = {entry.source};
     for (const MacroExpansion *expansion : table.macroChain(entry.source))
@@ -95,28 +70,44 @@ Program::LinePlaces Program::placesOfLine(SourceLine wanted,
 
 std::optional<ProgramAddress>
 Program::findLocalLabel(llvm::StringRef name, ProgramAddress near) const {
-  near = resolve(near);
   const LineEntry *entry = entryAt(near);
   if (!entry)
     return std::nullopt;
-  SourceLine source = lines().outermost(entry->source);
-  source.line = lineOfLocalLabel(sourceText(source.file), name, source.line);
-  if (!source)
+  name = name.ltrim('0');
+  const LocalLabel *label = lines().findLabel(name, *entry);
+  // Some dialects write these labels without the dollar.
+  if (!label)
+    label = lines().findLabel(name.rtrim('$'), *entry);
+  if (!label)
     return std::nullopt;
-  std::vector<ProgramAddress> places = placesOfLine(source, false).places;
-  auto best = std::ranges::min_element(places, {}, [&](ProgramAddress place) {
-    return std::pair(place.segment != near.segment,
-                     std::abs(place.address - near.address));
-  });
-  return best == places.end() ? std::nullopt : std::optional(*best);
+  return ProgramAddress(label->address, overlayOrRoot(label->segment));
+}
+
+bool Program::hasChanged(std::uint32_t file) const {
+  return textOf(file).hasChanged;
+}
+
+std::string Program::describeChange(std::uint32_t file) const {
+  return lines().files[file] +
+         " has changed since the program was built, so its line numbers may be "
+         "wrong; build it again";
+}
+
+void Program::warnOfChangedSources(Diagnostics &diags) const {
+  std::set<llvm::StringRef> seen;
+  for (auto [file, path] : llvm::enumerate(lines().files))
+    if (hasChanged(file) && seen.insert(path).second)
+      diags.warning(sourceChangedWarning, inFile(programName),
+                    describeChange(file));
 }
 
 Location Program::location(SourceLine source) const {
   Location at = lines().location(source);
-  if (!source || source.line > sourceText(source.file).size())
+  if (!source || source.line > sourceText(source.file).size() ||
+      hasChanged(source.file))
     return at;
   llvm::StringRef text = sourceText(source.file)[source.line - 1];
-  std::size_t start = text.size() - splitLabels(text).statement.size();
+  std::size_t start = text.size() - afterLabels(text).size();
   at.text = text.str();
   at.column = start + 1;
   at.length = text.substr(start).split(';').first.rtrim().size();
@@ -129,7 +120,7 @@ Location Program::locate(ProgramAddress place) const {
                : inFile(programName);
 }
 
-/// What goes wrong in a macro such as .PRINT is the fault of its call.
+/// A fault in a library macro such as .PRINT is reported at the macro's call.
 SourceLine Program::outsideLibraryMacros(SourceLine source) const {
   for (const MacroExpansion *expansion : lines().macroChain(source)) {
     if (!isLibrary(source))
@@ -140,11 +131,16 @@ SourceLine Program::outsideLibraryMacros(SourceLine source) const {
 }
 
 void Program::noteMacros(ProgramAddress place, Diagnostics &diags) const {
-  if (const LineEntry *entry = entryAt(place))
-    for (const MacroExpansion *expansion :
-         lines().macroChain(outsideLibraryMacros(entry->source)))
-      diags.note(location(expansion->call),
-                 "in macro " + expansion->macro + ", called here");
+  const LineEntry *entry = entryAt(place);
+  if (!entry)
+    return;
+  const SourceLine source = outsideLibraryMacros(entry->source);
+  for (const MacroExpansion *expansion : lines().macroChain(source))
+    diags.note(location(expansion->call),
+               "in macro " + expansion->macro + ", called here");
+  if (hasChanged(source.file) &&
+      !std::exchange(textOf(source.file).wasChangeNoted, true))
+    diags.note({}, describeChange(source.file));
 }
 
 } // namespace fanfold

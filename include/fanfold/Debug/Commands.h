@@ -15,16 +15,24 @@ public:
                 Diagnostics &diags);
   ~DebugCommands();
 
-  /// Shows the line that is about to run.
+  /// Shows the line that is about to run, after a warning for each source that
+  /// has changed.
   void showPosition();
 
   /// Reports a wrong command as an error at `at`, and returns false. A command
   /// that runs the program is only begun.
   bool execute(llvm::StringRef line, const Location &at = {});
-  /// Takes that a slice further, and returns whether there is more to do. If
-  /// the engine is idle, it first lets the console wait.
+  /// Runs the program for one more slice, and returns whether there is more to
+  /// do. If the engine is idle, it first lets the console wait.
   bool proceed();
+  /// Stops the program where it has got to.
+  void interrupt();
   bool hasQuit() const;
+  /// Whether lines are being collected for `commands`, up to an `end`.
+  bool isCollecting() const;
+  /// Whether a command that came from a file has given an error.
+  bool hasScriptError() const;
+  bool hasFailedAssertion() const;
 
   /// Whether a line is a command that only shows something.
   static bool isQuery(llvm::StringRef line);

@@ -21,12 +21,12 @@ std::string describeValue(const Program &program, Word value);
 constexpr unsigned floatAccumulators = 6;
 /// An FP11 number in decimal, its first word being in the highest bits.
 std::string describeFloat(std::uint64_t bits);
-/// The reverse; nothing if the number is out of the FP11's range.
+/// The FP11's form of a number, or nothing if it is out of the FP11's range.
 std::optional<std::uint64_t> floatBits(double value);
-/// In double quotes, with C's escapes.
+/// The text in double quotes, with C's escapes.
 std::string quoted(llvm::StringRef text);
 
-/// Whatever the memory management maps.
+/// It asks the device itself, so the memory management makes no difference.
 Word readDeviceRegister(const Processor &processor, Word address);
 /// "vector 100, priority 6, pending"; empty if the device never interrupts.
 std::string describeInterrupt(const DeviceInfo &device,

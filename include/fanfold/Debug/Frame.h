@@ -7,13 +7,14 @@
 namespace fanfold {
 
 struct Frame {
-  ProgramAddress
-      site{}; ///< The JSR, or the instruction that a trap came after.
+  /// The JSR, or the instruction that a trap came after.
+  ProgramAddress site{};
   ProgramAddress target{}; ///< The routine that was entered.
-  Word sp = 0;             ///< Just after the linkage was pushed.
-  Word mode = 0;           ///< Whose stack that is.
+  Word sp = 0;             ///< The SP just after the linkage was pushed.
+  Word mode = 0;           ///< The processor mode whose stack that is.
   std::optional<Trap> trap{};
-  /// Found by looking at the stack, so it may be a word that only seems a call.
+  /// The frame was read off the stack, where data can look like a return
+  /// address.
   bool isGuess = false;
   std::uint64_t time = 0;
 
@@ -21,6 +22,10 @@ struct Frame {
     return trap && trap->cause == TrapCause::Interrupt;
   }
 };
+
+/// `pc`, or if that is not in the user's own code, the call that led there.
+ProgramAddress userSite(llvm::ArrayRef<Frame> frames, ProgramAddress pc,
+                        const Program &program);
 
 /// The lines of a backtrace from `pc` outwards, with recursion folded. `frames`
 /// has the outermost first.

@@ -17,9 +17,11 @@ class Processor;
 /// How a line table names the folder of the run-time library's sources.
 constexpr llvm::StringLiteral libraryFolder = "<fanfold>/";
 
+constexpr llvm::StringLiteral sourceChangedWarning = "source-changed";
+
 /// An address, and which of the overlays that share it is meant.
 struct ProgramAddress {
-  /// Whatever is there when the place is used.
+  /// This stands for whichever overlay is in memory when the place is used.
   static constexpr SegmentId resident = ~SegmentId{0};
 
   ProgramAddress() = default;
@@ -43,7 +45,8 @@ public:
   Program(const Program &) = delete;
   Program &operator=(const Program &) = delete;
 
-  /// Its memory tells which overlays are resident. Until then, none is.
+  /// The processor's memory tells which overlays are resident. Until this is
+  /// called, none is.
   void runOn(const Processor &processor) { machine = &processor; }
 
   const std::string &name() const { return programName; }
@@ -59,8 +62,9 @@ public:
     return place;
   }
   bool isResident(SegmentId segment) const;
-  /// What is copied from ROM shares no addresses, and so counts as the root.
   SourceLine outsideLibraryMacros(SourceLine source) const;
+  /// A segment that is copied from ROM shares no addresses with another, and so
+  /// counts as the root.
   SegmentId overlayOrRoot(SegmentId segment) const;
 
   /// The word that the tape, or an overlay, puts there, if any.
@@ -76,11 +80,12 @@ public:
   std::string describeWithLine(ProgramAddress place) const;
   /// The label that is at a place or closest below it, if any.
   const ImageSymbol *labelBefore(ProgramAddress place) const;
-  /// In any letter case. Of several modules' symbols, the one nearest `near`.
+  /// The exact spelling comes first, then another letter case, then C's leading
+  /// underscore or MACRO-11's six characters. Of several modules' symbols, it
+  /// takes the one nearest `near`.
   const ImageSymbol *findSymbol(llvm::StringRef name,
                                 ProgramAddress near) const;
-  /// A label such as 10$, which only the source text has: that of the block
-  /// around `near`, or else the closest, as .ENABL LSB can make a block longer.
+  /// The label that a name such as 10$ means in the statement at `near`.
   std::optional<ProgramAddress> findLocalLabel(llvm::StringRef name,
                                                ProgramAddress near) const;
   ProgramAddress placeOf(const ImageSymbol &symbol) const;
@@ -94,22 +99,29 @@ public:
     std::uint32_t line = 0;
     std::vector<ProgramAddress> places;
   };
-  /// The first instruction, or the first word of any kind, of each expansion of
-  /// the first line from `wanted` on that has one.
-  LinePlaces placesOfLine(SourceLine wanted, bool isCodeOnly = true) const;
+  /// Finds the first line from `wanted` on that has code, and the first
+  /// instruction of each expansion of that line.
+  LinePlaces placesOfLine(SourceLine wanted) const;
   /// Whether a line is the run-time library's.
   bool isLibrary(SourceLine source) const;
   /// Whether a place is in a monitor or a supervisor.
   bool isSystem(ProgramAddress place) const;
-  /// Whether it is in one of those or in the library: not the user's own code.
+  /// Whether a place is not the user's own code, but system code or the
+  /// library.
   bool isSupplied(ProgramAddress place) const;
-  /// With the line's text and a caret under its statement, where possible.
+  /// The result has the line's text, and a caret under its statement, if the
+  /// source is at hand and unchanged.
   Location location(SourceLine source) const;
-  /// Empty if the file cannot be read.
+  /// The lines of a file, or none if it cannot be read.
   llvm::ArrayRef<llvm::StringRef> sourceText(std::uint32_t file) const;
+  /// Whether the file's text is not that from which the program was built.
+  bool hasChanged(std::uint32_t file) const;
+  void warnOfChangedSources(Diagnostics &diags) const;
 
   /// Where a message about a place belongs; noteMacros should follow it.
   Location locate(ProgramAddress place) const;
+  /// Notes the macro calls that led to a place, and that its source has changed
+  /// if it has.
   void noteMacros(ProgramAddress place, Diagnostics &diags) const;
 
   /// The instruction now in memory, with names for its operands.
@@ -128,6 +140,7 @@ private:
     std::map<Word, const ImageSymbol *> labels{};
   };
 
+  std::string describeChange(std::uint32_t file) const;
   void findSystemCode();
   SegmentId residentAt(Word address) const;
   const Contents &contentsAt(ProgramAddress place) const;
@@ -143,7 +156,10 @@ private:
   struct Text {
     std::string storage;
     std::vector<llvm::StringRef> lines;
+    bool hasChanged = false;
+    bool wasChangeNoted = false;
   };
+  Text &textOf(std::uint32_t file) const;
   mutable std::map<std::uint32_t, Text> texts;
 };
 

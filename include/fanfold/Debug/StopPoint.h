@@ -37,18 +37,25 @@ struct StopPoint {
   bool isTemporary = false;
   bool isEnabled = true;
   unsigned number = 0; ///< The engine gives it.
+  /// How often a forward motion has reached it with its condition true.
+  std::uint64_t hitCount = 0;
+  /// A forward motion passes over this many more of those hits.
+  std::uint64_t ignoreCount = 0;
+  /// This is asked about each hit that is not ignored, with the machine
+  /// standing at it. If it returns false, the motion goes on.
+  std::function<bool(std::uint64_t hitCount)> filter{};
 };
 
 /// What made a stop point stop the run.
 struct Hit {
   unsigned number = 0;
-  // Of a watchpoint.
+  // These are set for a watchpoint.
   Word address = 0;
   Word before = 0;
   Word after = 0;
   bool isRead = false;
   bool isDma = false;
-  // Of a catchpoint.
+  // This is set for a catchpoint.
   Trap trap{};
 };
 

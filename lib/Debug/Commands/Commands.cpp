@@ -71,6 +71,13 @@ constexpr std::array commands = std::to_array<Command>({
     {"enable", "", "[NUMBER]...", enableCommand, "bring them back"},
     {"condition", "", "NUMBER [COND]", conditionCommand,
      "change or remove a condition"},
+    {"ignore", "", "NUMBER COUNT", ignoreCommand,
+     "pass over its next COUNT hits"},
+    {"commands", "", "[NUMBER]", commandsCommand,
+     "give it commands to carry out at each hit",
+     "The commands follow, one to a line, and then 'end'. One that runs the\n"
+     "program, such as continue, is the last to count. If the first is "
+     "'silent',\nthe stop is not announced.\n"},
     {"continue", "c", repeatCount, forward<Motion::Continue>,
      "run to the next stop", "Ctrl-E breaks in.\n"},
     {"advance", "until", "PLACE", advanceCommand, "run to PLACE", placeHelp},
@@ -83,8 +90,13 @@ constexpr std::array commands = std::to_array<Command>({
      "run one instruction"},
     {"nexti", "ni", repeatCount, forward<Motion::NextInstruction>,
      "the same, passing over calls and traps"},
-    {"finish", "", "", forward<Motion::Finish>,
+    {"finish", "fin", "", forward<Motion::Finish>,
      "run until this routine returns"},
+    {"call", "", "ROUTINE[(ARG,...)]", callCommand,
+     "run a routine, and come back here",
+     "It is called by JSR PC, with any arguments on the stack as in C, or for\n"
+     "R5,ROUTINE by JSR R5, with the arguments after the JSR. The registers "
+     "and\nmemory stay as it leaves them.\n"},
     {"reverse-continue", "rc", repeatCount, backward<Motion::Continue>,
      "run backwards to the last stop"},
     {"reverse-step", "rs", repeatCount, backward<Motion::Step>,
@@ -97,29 +109,41 @@ constexpr std::array commands = std::to_array<Command>({
      "go back to the call of this routine"},
     {"backtrace", "bt", "", backtraceCommand, "show the calls under way"},
     {"where", "", "", backtraceCommand, "the same"},
+    {"frame", "f", "[N]", frameCommand, "select and show one of those calls",
+     "Names, line numbers, list and finish then go by that frame. Registers "
+     "and\nmemory keep their present values.\n"},
+    {"up", "", "[LEVELS]", upCommand, "select the caller's frame"},
+    {"down", "", "[LEVELS]", downCommand, "select the callee's"},
     {"x", "", "[/NF] [ADDRESS]", examineCommand, "show memory",
      "N is a decimal count. F is o (octal words, the default), d or u "
      "(decimal),\nx (hexadecimal), t (binary), a (address), c (characters), s "
      "(text up to a\nzero byte), r (Radix-50) or i (instructions); add b for "
      "bytes.\n"},
+    {"find", "", "[/b] FROM,TO,VALUE...", findInMemoryCommand, "search memory",
+     "TO can be +LENGTH. Commas part the values, which are words, or with /b "
+     "bytes,\nor text in double quotes. One value alone is sought in all of "
+     "memory.\n"},
     {"print", "p", "[/F] EXPRESSION", printCommand, "show a value",
      "An expression has C's operators, on unsigned words. Numbers are octal, "
      "or\ndecimal with a dot; 'A is a character. Registers are R0 to R5, SP, "
      "PC "
-     "and\nPSW, with or without a $. A label is its address: *COUNT is the "
+     "and\nPSW, with or without a $, and the flags are $N, $Z, $V and $C.\nA "
+     "label is its address: *COUNT is the "
      "word "
      "there\nand byte(COUNT) the byte. F is as for x.\n"},
+    {"assert", "", "COND", assertCommand, "fail the run unless COND holds"},
     {"display", "", "[/F] EXPRESSION", displayCommand,
      "print it at every stop"},
     {"undisplay", "", "", undisplayCommand, "end all displays"},
     {"set", "", "TARGET = VALUE", setCommand, "change a register or memory",
-     "TARGET is a register, an address such as COUNT or *R0, or "
-     "byte(ADDRESS).\n"
+     "TARGET is a register, a flag such as $C, an address such as COUNT or "
+     "*R0,\nor byte(ADDRESS).\n"
      "A change made in the past discards what had come after.\n"},
     {"info", "i", "TOPIC", infoCommand,
      "show registers, breakpoints, devices and more",
-     "TOPIC is registers, breakpoints, float, line, time, devices or "
-     "overlays.\n"},
+     "TOPIC is registers, breakpoints, float, line, time, devices, overlays "
+     "or\n"
+     "symbols. 'info symbols TEXT' lists the names that contain TEXT.\n"},
     {"list", "l", "[PLACE|FIRST,LAST]", listCommand, "show the source"},
     {"disassemble", "", "[FROM[,TO]]", disassembleCommand, "show instructions"},
     {"help", "h", "[COMMAND]", helpCommand, "show this list, or more on one"},
@@ -135,9 +159,6 @@ std::vector<const Command *> commandsNamed(llvm::StringRef name) {
     if (!name.empty() && command.name.starts_with_insensitive(name))
       found.push_back(&command);
   }
-  // "a" meant advance before there was an awatch.
-  if (name.equals_insensitive("a"))
-    found.erase(found.begin());
   return found;
 }
 
@@ -179,6 +200,20 @@ llvm::StringRef commandName(llvm::StringRef line) {
   return line.take_front(line.find_first_of(" \t/*$", 1));
 }
 
+/// Takes a line that follows `commands`.
+void collect(DebugSession &session, llvm::StringRef line, const Location &at) {
+  std::deque<DebugSession::Line> &lines =
+      session.attached[session.collectingFor];
+  if (line.equals_insensitive("end"))
+    session.collectingFor = 0;
+  else if (lines.empty() && line.equals_insensitive("silent"))
+    lines.push_back({line.lower(), at});
+  else if (findCommand(commandName(line)).run == commandsCommand)
+    throw DebugError("expected 'end' before more commands are given");
+  else
+    lines.push_back({line.str(), at});
+}
+
 } // namespace
 
 DebugCommands::DebugCommands(DebugEngine &engine, Console &console,
@@ -187,13 +222,20 @@ DebugCommands::DebugCommands(DebugEngine &engine, Console &console,
 
 DebugCommands::~DebugCommands() = default;
 
-void DebugCommands::showPosition() { fanfold::showPosition(*session); }
+void DebugCommands::showPosition() {
+  session->program.warnOfChangedSources(session->diags);
+  fanfold::showPosition(*session);
+}
 
 bool DebugCommands::execute(llvm::StringRef line, const Location &at) {
   line = line.trim();
   if (line.empty() || line.front() == '#' || line.front() == ';')
     return true;
   try {
+    if (isCollecting()) {
+      collect(*session, line, at);
+      return true;
+    }
     llvm::StringRef name = commandName(line);
     llvm::StringRef text = line.drop_front(name.size()).trim();
     const Command &command = findCommand(name);
@@ -204,30 +246,47 @@ bool DebugCommands::execute(llvm::StringRef line, const Location &at) {
   } catch (const DebugError &error) {
     session->out.flush();
     session->diags.error(at, error.what());
+    session->hasScriptError |= !at.file.empty();
     return false;
   }
 }
 
 bool DebugCommands::proceed() {
   DebugEngine &engine = session->engine;
+  std::deque<DebugSession::Line> &pending = session->pending;
+  while (!engine.isMoving() && !pending.empty() && !hasQuit()) {
+    const DebugSession::Line line = std::move(pending.front());
+    pending.pop_front();
+    if (!execute(line.text, line.at))
+      pending.clear();
+  }
   if (!engine.isMoving())
     return false;
   if (std::optional<IdleWait> wait = engine.idleWait())
     session->console.wait(*wait);
   if (std::optional<DebugEvent> event = engine.proceed())
     endMotion(*session, *event);
-  return engine.isMoving();
+  return engine.isMoving() || !pending.empty();
+}
+
+void DebugCommands::interrupt() {
+  endMotion(*session, session->engine.interrupt());
 }
 
 bool DebugCommands::isQuery(llvm::StringRef line) {
   constexpr std::array queries = {
       backtraceCommand, examineCommand,     printCommand, infoCommand,
-      listCommand,      disassembleCommand, helpCommand};
+      listCommand,      disassembleCommand, helpCommand,  findInMemoryCommand};
   std::vector<const Command *> found = commandsNamed(commandName(line.trim()));
   return found.size() == 1 && llvm::is_contained(queries, found.front()->run);
 }
 
 bool DebugCommands::hasQuit() const { return session->hasQuit; }
+bool DebugCommands::isCollecting() const { return session->collectingFor != 0; }
+bool DebugCommands::hasScriptError() const { return session->hasScriptError; }
+bool DebugCommands::hasFailedAssertion() const {
+  return session->hasFailedAssertion;
+}
 
 llvm::StringRef DebugCommands::repetitionOf(llvm::StringRef line) {
   line = line.trim();

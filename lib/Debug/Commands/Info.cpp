@@ -79,6 +79,38 @@ void showOverlays(DebugSession &session) {
                   << (session.program.isResident(id) ? ", resident\n" : "\n");
 }
 
+/// The library's and the monitor's names are shown only if a text asks for
+/// them.
+void showSymbols(DebugSession &session, llvm::StringRef part) {
+  const Program &program = session.program;
+  std::vector<const ImageSymbol *> symbols;
+  for (const ImageSymbol &symbol : program.image().symbols)
+    if (part.empty()
+            ? !symbol.isLabel || !program.isSupplied(program.placeOf(symbol))
+            : llvm::StringRef(symbol.name).contains_insensitive(part))
+      symbols.push_back(&symbol);
+  std::ranges::sort(symbols, {}, [](const ImageSymbol *symbol) {
+    return std::tuple(!symbol->isLabel, symbol->segment, symbol->value, symbol);
+  });
+  if (symbols.empty())
+    session.out << "No symbols.\n";
+  for (const ImageSymbol *symbol : symbols) {
+    const ProgramAddress place = program.placeOf(*symbol);
+    const char *kind = !symbol->isLabel         ? "constant"
+                       : program.isCode(place)  ? "code"
+                       : program.entryAt(place) ? "data"
+                                                : "label";
+    session.out << octal(symbol->value) << "  "
+                << llvm::left_justify(symbol->name, 12) << ' '
+                << (symbol->global ? "global " : "") << kind;
+    if (!symbol->module.empty())
+      session.out << " in " << symbol->module;
+    if (place.segment != ProgramAddress::resident)
+      session.out << ", segment " << place.segment;
+    session.out << '\n';
+  }
+}
+
 } // namespace
 
 void infoCommand(DebugSession &session, llvm::StringRef text) {
@@ -102,9 +134,11 @@ void infoCommand(DebugSession &session, llvm::StringRef text) {
     showDevices(session);
   else if (is("overlays"))
     showOverlays(session);
+  else if (is("symbols"))
+    showSymbols(session, rest.trim());
   else
     throw DebugError("expected registers, breakpoints, float, line, time, "
-                     "devices or overlays after 'info'");
+                     "devices, overlays or symbols after 'info'");
 }
 
 } // namespace fanfold

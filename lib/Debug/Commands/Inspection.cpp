@@ -119,31 +119,8 @@ Word printRow(DebugSession &session, Word address, unsigned count,
   return address;
 }
 
-/// Returns false if the file has no such line.
-bool printSourceLine(DebugSession &session, SourceLine source) {
-  llvm::ArrayRef<llvm::StringRef> text =
-      session.program.sourceText(source.file);
-  if (source.line > text.size())
-    return false;
-  std::string line = text[source.line - 1].str();
-  std::ranges::replace_if(
-      line,
-      [](char c) { return c != '\t' && llvm::isASCII(c) && !llvm::isPrint(c); },
-      '?');
-  session.out << source.line << '\t' << line << '\n';
-  return true;
-}
-
-/// What stands at an overlay's addresses while it is away is another's.
-Word residentAddress(const DebugSession &session, ProgramAddress place) {
-  if (!session.program.isResident(place.segment))
-    throw DebugError(session.program.describe(place) +
-                     " is not in memory now; another overlay may be");
-  return place.address;
-}
-
 Word addressOf(const DebugSession &session, llvm::StringRef text) {
-  return residentAddress(session, parseAddress(session, text));
+  return residentAddress(session.program, parseAddress(session, text));
 }
 
 void showPlace(DebugSession &session, bool withInstruction) {
@@ -161,11 +138,26 @@ void showPlace(DebugSession &session, bool withInstruction) {
   session.out << '\n';
   bool isAltered = session.processor.peek(pc, Processor::Space::Instruction) !=
                    session.program.loadedWord(pc);
-  if (!printSourceLine(session, source) || withInstruction || isAltered)
+  if (session.program.hasChanged(source.file) ||
+      !printSourceLine(session, source) || withInstruction || isAltered)
     printInstruction(session, pc);
 }
 
 } // namespace
+
+bool printSourceLine(DebugSession &session, SourceLine source) {
+  llvm::ArrayRef<llvm::StringRef> text =
+      session.program.sourceText(source.file);
+  if (source.line > text.size())
+    return false;
+  std::string line = text[source.line - 1].str();
+  std::ranges::replace_if(
+      line,
+      [](char c) { return c != '\t' && llvm::isASCII(c) && !llvm::isPrint(c); },
+      '?');
+  session.out << source.line << '\t' << line << '\n';
+  return true;
+}
 
 void showPosition(DebugSession &session, bool withInstruction) {
   showPlace(session, withInstruction);
@@ -176,12 +168,6 @@ void showPosition(DebugSession &session, bool withInstruction) {
       session.out << display << ": " << error.what() << '\n';
     }
   }
-}
-
-void backtraceCommand(DebugSession &session, llvm::StringRef /*text*/) {
-  auto [pc, frames] = session.engine.backtrace();
-  for (const std::string &line : describeCalls(frames, pc, session.program))
-    session.out << line << '\n';
 }
 
 void examineCommand(DebugSession &session, llvm::StringRef text) {
@@ -222,8 +208,8 @@ void printCommand(DebugSession &session, llvm::StringRef text) {
       return describeValue(program, word);
     return formatValue(program, format.isByte ? word & 0377 : word, format);
   };
-  // One who prints a label most likely wants what is there.
-  const ImageSymbol *symbol = program.findSymbol(text, session.pc());
+  // A user who prints a label most likely wants the word at it too.
+  const ImageSymbol *symbol = program.findSymbol(text, session.scope());
   std::optional<Word> word = session.processor.peek(value);
   if (symbol && symbol->isLabel && symbol->value == value && word &&
       program.isResident(symbol->segment))
@@ -242,6 +228,16 @@ void undisplayCommand(DebugSession &session, llvm::StringRef /*text*/) {
   session.displays.clear();
 }
 
+void assertCommand(DebugSession &session, llvm::StringRef text) {
+  const Expression condition = session.compile(text);
+  condition.checkResident();
+  if (condition.evaluate(session.processor) != 0)
+    return;
+  session.hasFailedAssertion = true;
+  throw DebugError("assertion failed: " +
+                   condition.explainFailure(session.processor));
+}
+
 void setCommand(DebugSession &session, llvm::StringRef text) {
   if (!text.consume_front("variable "))
     text.consume_front("var ");
@@ -250,15 +246,7 @@ void setCommand(DebugSession &session, llvm::StringRef text) {
   if (target.empty() || !text.contains('='))
     throw DebugError(
         "expected 'set REGISTER = VALUE' or 'set ADDRESS = VALUE'");
-  Word value = session.evaluate(source);
-  std::optional<unsigned> number = parseRegister(target);
-  if (number)
-    session.engine.setRegister(*number, value);
-  else if (consumeByteOrStar(target))
-    session.engine.setMemory(addressOf(session, target),
-                             static_cast<Byte>(value));
-  else
-    session.engine.setWord(addressOf(session, target), value);
+  session.engine.assign(target, session.evaluate(source), session.scope());
 }
 
 void listCommand(DebugSession &session, llvm::StringRef range) {
@@ -287,6 +275,8 @@ void listCommand(DebugSession &session, llvm::StringRef range) {
   std::size_t length = session.program.sourceText(source.file).size();
   if (length == 0)
     throw DebugError("cannot read " + file + "; try 'disassemble'");
+  if (session.program.hasChanged(source.file))
+    session.out << file << " has changed since the program was built.\n";
   if (source.line > length)
     session.out << file << " has " << plural(length, "line") << ".\n";
   if (last.empty())
@@ -298,8 +288,8 @@ void listCommand(DebugSession &session, llvm::StringRef range) {
 
 void disassembleCommand(DebugSession &session, llvm::StringRef text) {
   auto [from, to] = text.split(',');
-  Word address =
-      residentAddress(session, parsePlace(session, from.trim()).front());
+  Word address = residentAddress(session.program,
+                                 parsePlace(session, from.trim()).front());
   readWord(session.processor, address);
   if (to.empty()) {
     for (unsigned count = 0; count < listedLines; ++count)

@@ -7,15 +7,14 @@ namespace {
 
 using Kind = DebugEvent::Kind;
 
-constexpr unsigned maxRepeats = 1'000'000'000;
-
-unsigned parseRepeats(llvm::StringRef text) {
-  unsigned count = 1;
-  if (!text.empty() && (text.rtrim('.').getAsInteger(10, count) || count == 0 ||
-                        count > maxRepeats))
-    throw DebugError("expected a decimal count from 1 to " +
-                     llvm::Twine(maxRepeats) + ", not '" + text + "'");
-  return count;
+void announceReturn(DebugSession &session, const CallReturn &call) {
+  const Registers after = readRegisters(session.processor);
+  session.out << session.program.nameOf(call.routine) << " has returned.\n";
+  for (unsigned number = 0; number < programCounter; ++number)
+    if (after[number] != call.before[number])
+      session.out << registerName(number) << " = "
+                  << describeValue(session.program, after[number]) << '\n';
+  session.out << "PSW = " << describePsw(after[pswRegister]) << '\n';
 }
 
 void announceHit(DebugSession &session, const DebugEvent &event) {
@@ -61,6 +60,8 @@ void announce(DebugSession &session, const DebugEvent &event) {
     session.diags.report(diagnostic);
   switch (event.kind) {
   case Kind::Arrived:
+    if (event.returned)
+      return announceReturn(session, *event.returned);
     break;
   case Kind::Hit:
     announceHit(session, event);
@@ -92,7 +93,9 @@ void announce(DebugSession &session, const DebugEvent &event) {
 
 void startMotion(DebugSession &session, llvm::StringRef text, Motion motion,
                  Direction direction) {
-  unsigned count = parseRepeats(text);
+  unsigned count = text.empty() ? 1 : parseCount(text, 1);
+  if (motion == Motion::Finish)
+    count = session.frameDepth + 1;
   bool isCountOfStops = motion == Motion::Continue;
   session.engine.start(motion, direction, isCountOfStops ? 1 : count);
   session.movement = {motion, direction, isCountOfStops ? count : 1};
@@ -100,6 +103,16 @@ void startMotion(DebugSession &session, llvm::StringRef text, Motion motion,
 
 void runCommand(DebugSession &session, llvm::StringRef /*text*/) {
   session.engine.rewind();
+  session.engine.startFromHere();
+  session.movement = {};
+}
+
+void callCommand(DebugSession &session, llvm::StringRef text) {
+  const CallText parts(text);
+  Call call{parseAddress(session, parts.routine), parts.link};
+  for (llvm::StringRef argument : parts.arguments)
+    call.arguments.push_back(session.evaluate(argument));
+  session.engine.call(call);
   session.engine.startFromHere();
   session.movement = {};
 }
@@ -114,7 +127,15 @@ void advanceCommand(DebugSession &session, llvm::StringRef text) {
 
 void endMotion(DebugSession &session, const DebugEvent &event) {
   DebugSession::Movement &movement = session.movement;
-  announce(session, event);
+  session.frameDepth = 0;
+  std::deque<DebugSession::Line> &pending = session.pending;
+  pending.clear();
+  if (event.kind == Kind::Hit && movement.stopsLeft == 1)
+    pending = session.attached[event.hit.number];
+  if (!pending.empty() && pending.front().text == "silent")
+    pending.pop_front();
+  else
+    announce(session, event);
   session.engine.remove(movement.breakpoint);
   bool canGoOn = event.kind == Kind::Hit || event.kind == Kind::Started;
   if (canGoOn && --movement.stopsLeft != 0)

@@ -1,4 +1,4 @@
-// How commands name places: by symbol, by address or by FILE:LINE.
+// How commands name places (by symbol, by address or by FILE:LINE) and counts.
 
 #include "Commands/DebugSession.h"
 
@@ -16,7 +16,7 @@ bool namesFile(llvm::StringRef path, llvm::StringRef name) {
 /// A bare number is an address, but gdb's users will mean a line by it. It is
 /// taken so if it could be one, and the program has nothing at the address.
 bool meansLine(const DebugSession &session, llvm::StringRef text) {
-  SourceLine here = session.program.userLine(session.pc());
+  SourceLine here = session.program.userLine(session.scope());
   unsigned line = 0;
   Word address = 0;
   return here && !text.starts_with("0") && !text.getAsInteger(10, line) &&
@@ -35,7 +35,7 @@ std::optional<SourceLine> parseSourceLine(const DebugSession &session,
   if (files.empty())
     throw DebugError("a tape has no source lines; use addresses, or run the "
                      "sources or a program file (.prg)");
-  SourceLine source = session.program.userLine(session.pc());
+  SourceLine source = session.program.userLine(session.scope());
   if (!name.empty()) {
     source.file = llvm::find_if(files,
                                 [name = name](llvm::StringRef path) {
@@ -65,13 +65,24 @@ std::vector<ProgramAddress> parsePlace(const DebugSession &session,
   }
   // In gdb's way, a star here only says that an address follows.
   text.consume_front("*");
-  return {text.empty() ? session.pc() : parseAddress(session, text)};
+  return {text.empty() ? session.scope() : parseAddress(session, text)};
 }
 
 ProgramAddress parseAddress(const DebugSession &session, llvm::StringRef text) {
   if (text.contains(':'))
     return parsePlace(session, text).front();
-  return session.engine.compile(text).evaluatePlace(session.processor);
+  return session.compile(text).evaluatePlace(session.processor);
+}
+
+unsigned parseCount(llvm::StringRef text, unsigned least) {
+  constexpr unsigned most = 1'000'000'000;
+  unsigned count = 0;
+  if (text.trim().rtrim('.').getAsInteger(10, count) || count < least ||
+      count > most)
+    throw DebugError("expected a decimal count from " + llvm::Twine(least) +
+                     " to " + llvm::Twine(most) + ", not '" + text.trim() +
+                     "'");
+  return count;
 }
 
 std::uint32_t parseEnd(const DebugSession &session, Word from,

@@ -31,7 +31,16 @@ void describe(const DebugSession &session, const StopPoint &point) {
               << describeTarget(point, session.program);
   if (point.condition)
     session.out << " if " << point.condition->text();
-  session.out << (point.isEnabled ? "\n" : " (disabled)\n");
+  session.out << (point.isEnabled ? "" : " (disabled)");
+  if (point.hitCount != 0)
+    session.out << ", hit " << plural(point.hitCount, "time");
+  if (point.ignoreCount != 0)
+    session.out << ", ignoring the next " << plural(point.ignoreCount, "hit");
+  session.out << '\n';
+  if (auto lines = session.attached.find(point.number);
+      lines != session.attached.end())
+    for (const DebugSession::Line &line : lines->second)
+      session.out << "    " << line.text << '\n';
 }
 
 void add(DebugSession &session, StopPoint point, llvm::StringRef condition) {
@@ -167,6 +176,24 @@ void conditionCommand(DebugSession &session, llvm::StringRef text) {
   unsigned number = parseNumber(session, word);
   session.engine.setCondition(number, condition);
   describe(session, *session.engine.findStopPoint(number));
+}
+
+void ignoreCommand(DebugSession &session, llvm::StringRef text) {
+  auto [word, count] = llvm::getToken(text);
+  if (count.empty())
+    throw DebugError("expected 'ignore NUMBER COUNT'");
+  unsigned number = parseNumber(session, word);
+  session.engine.setIgnoreCount(number, parseCount(count, 0));
+  describe(session, *session.engine.findStopPoint(number));
+}
+
+void commandsCommand(DebugSession &session, llvm::StringRef text) {
+  llvm::ArrayRef<StopPoint> points = session.engine.stopPoints();
+  if (points.empty())
+    throw DebugError("set a breakpoint or watchpoint first");
+  session.collectingFor =
+      text.empty() ? points.back().number : parseNumber(session, text);
+  session.attached[session.collectingFor].clear();
 }
 
 void listStopPoints(DebugSession &session) {

@@ -30,7 +30,7 @@ protected:
       run.seek(push->by.time);
   }
 
-  /// There is nothing to stop at from this time on.
+  /// The search has found no stop at this time or later.
   std::uint64_t searchedFrom = run.now();
 };
 
@@ -79,11 +79,12 @@ private:
 
 class ReverseFinish : public BackwardMover {
 public:
-  explicit ReverseFinish(const Context &context)
+  ReverseFinish(const Context &context, unsigned count)
       : BackwardMover(context),
         frames(callsUnderWay(run, program, callsOrigin)) {
-    if (frames.empty())
+    if (frames.size() < count)
       throw DebugError("no call is under way, so there is none to go back to");
+    frames.resize(frames.size() - count + 1);
   }
 
   std::optional<DebugEvent> proceed() override {
@@ -113,7 +114,8 @@ public:
   }
 
   std::optional<std::uint64_t> found;
-  /// That instruction could not be judged, as the one before it was not seen.
+  /// The first instruction of a stretch cannot be judged, because the one
+  /// before it was not seen. This is its time.
   std::optional<std::uint64_t> firstTime;
 
 private:
@@ -182,7 +184,7 @@ private:
     return std::nullopt;
   }
 
-  /// Those that had returned when the step began.
+  /// Goes back to the start of any calls that had returned when the step began.
   void backOutOfCalls() {
     std::vector<Frame> frames = callsUnderWay(run, program, callsOrigin);
     auto ended = llvm::find_if(
@@ -207,7 +209,7 @@ std::unique_ptr<Mover> moveBackward(const Mover::Context &context,
   if (motion == Motion::Continue)
     return std::make_unique<ReverseContinue>(context);
   if (motion == Motion::Finish)
-    return std::make_unique<ReverseFinish>(context);
+    return std::make_unique<ReverseFinish>(context, count);
   return std::make_unique<ReverseStep>(context, motion, count, needsLine);
 }
 

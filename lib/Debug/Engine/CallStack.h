@@ -64,11 +64,7 @@ private:
   void checkReturn(const Step &step, std::uint64_t time);
 };
 
-/// `pc`, or if that is not in the user's own code, the call that led there.
-ProgramAddress userSite(llvm::ArrayRef<Frame> frames, ProgramAddress pc,
-                        const Program &program);
-
-/// Adds a note at that call, if there is one.
+/// Adds a note at the userSite, unless that is `pc` itself.
 void noteUserCall(llvm::ArrayRef<Frame> frames, ProgramAddress pc,
                   const Program &program, Diagnostics &diags);
 

@@ -1,5 +1,6 @@
 #include "fanfold/Debug/Engine.h"
 
+#include "Engine/Caller.h"
 #include "Engine/History.h"
 #include "Engine/Mover.h"
 #include "fanfold/ISA/Instruction.h"
@@ -40,11 +41,13 @@ StopPoint &existing(StopPointSet &points, unsigned number) {
 
 DebugEngine::DebugEngine(Run &run, const Program &program)
     : machine(run), debugged(program), origin(run.now()),
-      points(std::make_unique<StopPointSet>(run.processor(), program)) {}
+      points(std::make_unique<StopPointSet>(run.processor(), program)),
+      caller(std::make_unique<Caller>(run, program)) {}
 
 DebugEngine::~DebugEngine() = default;
 
-/// The program's start, or the origin while that lies ahead.
+/// Calls are followed from the program's start, or from the origin if the
+/// program has not started yet.
 std::uint64_t DebugEngine::callsOrigin() const {
   std::uint64_t start = machine.startTime().value_or(origin);
   return start <= machine.now() ? std::max(start, origin) : origin;
@@ -55,6 +58,7 @@ void DebugEngine::start(Motion motion, Direction direction, unsigned count) {
     interrupt();
   Mover::Context context{machine, debugged, *points, origin, callsOrigin()};
   motionStart = machine.now();
+  points->countedAt.clear();
   // The end may lie outside the source, as in the supervisor.
   bool needsLine = ending() && !debugged.lines().entries.empty() &&
                    (!debugged.userLine(pc()) || debugged.isSystem(pc()));
@@ -73,10 +77,18 @@ void DebugEngine::startFromHere() {
 void DebugEngine::rewind() {
   mover.reset();
   machine.seek(origin);
+  for (StopPoint &point : points->all)
+    point.hitCount = 0;
 }
 
-std::optional<DebugEvent> DebugEngine::proceed() {
+std::optional<DebugEvent> DebugEngine::proceed(std::uint64_t until) {
+  const std::uint64_t before = machine.now();
+  points->landings = caller->landings();
+  mover->deadline = std::min(until, caller->nextReplayedReturn());
   std::optional<DebugEvent> event = mover->proceed();
+  if (machine.now() > before)
+    if (std::optional<CallReturn> returned = caller->takeReturn())
+      event = {.returned = returned};
   if (!event)
     return std::nullopt;
   if (event->kind == Kind::Ended)
@@ -144,6 +156,10 @@ void DebugEngine::setEnabled(unsigned number, bool isEnabled) {
   existing(*points, number).isEnabled = isEnabled;
 }
 
+void DebugEngine::setIgnoreCount(unsigned number, std::uint64_t count) {
+  existing(*points, number).ignoreCount = count;
+}
+
 void DebugEngine::setCondition(unsigned number, llvm::StringRef text) {
   StopPoint &point = existing(*points, number);
   point.condition = compileCondition(point, text);
@@ -192,6 +208,11 @@ Backtrace DebugEngine::backtrace() {
   return {at, std::move(past.frames)};
 }
 
+Registers DebugEngine::registersAt(std::uint64_t time) {
+  Flashback flashback(machine, time);
+  return readRegisters(processor());
+}
+
 std::optional<Ending> DebugEngine::ending() const {
   return endTime == machine.now() ? ended : std::nullopt;
 }
@@ -227,9 +248,57 @@ void DebugEngine::setMemory(Word address, ByteView bytes) {
   });
 }
 
+void DebugEngine::assign(llvm::StringRef target, Word value,
+                         ProgramAddress scope) {
+  if (std::optional<unsigned> number = parseRegister(target))
+    return setRegister(*number, value);
+  if (std::optional<Word> bit = parseFlag(target, debugged)) {
+    if (value > 1)
+      throw DebugError("the flag " + target + " can be only 0 or 1");
+    return setRegister(pswRegister,
+                       mergeBits(processor().psw(), value * *bit, *bit));
+  }
+  bool isByte = consumeByteOrStar(target);
+  Word address = residentAddress(
+      debugged, Expression(target, debugged, scope).evaluatePlace(processor()));
+  if (isByte)
+    setMemory(address, static_cast<Byte>(value));
+  else
+    setWord(address, value);
+}
+
+void DebugEngine::loadOverlay(SegmentId segment) {
+  if (debugged.isResident(segment))
+    return;
+  const std::vector<Segment> &segments = debugged.image().segments;
+  auto checkKept = [&](ProgramAddress place) {
+    if (segments[place.segment].region == segments[segment].region)
+      throw DebugError("segment " + llvm::Twine(segment) + " would replace " +
+                       debugged.describe(place) + ", which is in use");
+  };
+  const Backtrace calls = backtrace();
+  checkKept(calls.pc);
+  for (const Frame &frame : calls.frames)
+    checkKept(frame.site);
+  caller->loadOverlay(segment);
+  ended.reset();
+}
+
+void DebugEngine::call(const Call &request) {
+  if (isMoving())
+    throw DebugError("the program is running; pause it first");
+  if (request.routine.address % 2 != 0)
+    throw DebugError("no routine can be at the odd address " +
+                     debugged.describe(request.routine));
+  loadOverlay(request.routine.segment);
+  caller->enter(request);
+  ended.reset();
+}
+
 void DebugEngine::change(const std::function<void(Processor &)> &action) {
   if (isMoving() && isBackward)
     throw DebugError("the program is running backwards; pause it first");
+  caller->forgetFuture();
   machine.change(action);
   ended.reset();
 }

@@ -2,6 +2,7 @@
 
 #include "fanfold/Debug/Expression.h"
 
+#include "fanfold/Debug/Describe.h"
 #include "fanfold/ISA/Instruction.h"
 #include "fanfold/Sim/Processor.h"
 #include "fanfold/Support/Octal.h"
@@ -57,9 +58,9 @@ bool isLocalLabel(llvm::StringRef name) {
 
 class Expression::Parser {
 public:
-  Parser(Expression &result, const Program &program, ProgramAddress scope)
+  explicit Parser(Expression &result)
       : result(result), operations(result.compiled.operations),
-        rest(result.source), program(program), scope(scope) {}
+        rest(result.source) {}
 
   void run() {
     binary(1);
@@ -91,9 +92,8 @@ private:
   Expression &result;
   std::vector<Operation> &operations;
   llvm::StringRef rest;
-  const Program &program;
-  ProgramAddress scope;
   unsigned nesting = 0;
+  bool isInAddress = false;
 };
 
 void Expression::Parser::binary(unsigned precedence) {
@@ -106,6 +106,10 @@ void Expression::Parser::binary(unsigned precedence) {
     });
     if (op == operators.end() || op->precedence < precedence)
       return;
+    if (nesting == 0 && precedence == 1) {
+      result.rootOperator = op->spelling;
+      result.rootOffset = result.source.size() - rest.size();
+    }
     take(op->spelling);
     op->skip ? logical(*op) : arithmetic(*op, first);
   }
@@ -161,11 +165,13 @@ void Expression::Parser::unary() {
   } else if (take("+") || take("&") || take("#")) {
     unary();
   } else if (take("*") || take("@")) {
-    result.readsMachine = true;
+    result.hasRead = true;
+    llvm::SaveAndRestore inside(isInAddress, true);
     unary();
     operations.push_back({Kind::WordAt});
   } else if (take("byte(")) {
-    result.readsMachine = true;
+    result.hasRead = true;
+    llvm::SaveAndRestore inside(isInAddress, true);
     bracketed();
     operations.push_back({Kind::ByteAt});
   } else if (take("(")) {
@@ -196,11 +202,20 @@ void Expression::Parser::atom() {
   rest = rest.drop_front(token.size());
   if (std::optional<unsigned> number =
           parseRegister(token == "." ? "PC" : token)) {
-    result.readsMachine = true;
+    result.hasRead = true;
     operations.push_back({Kind::Register, *number});
+  } else if (std::optional<Word> bit = result.program
+                                           ? parseFlag(token, *result.program)
+                                           : std::nullopt) {
+    result.hasRead = true;
+    operations.push_back({Kind::Register, pswRegister});
+    operations.push_back({Kind::CombineConstant, *bit, Operator::And});
+    operations.push_back({Kind::CombineConstant, 0, Operator::NotEqual});
   } else if (!llvm::isDigit(token.front()) || token.ends_with("$")) {
-    ProgramAddress place = symbol(token);
-    if (operations.empty() && !result.readsMachine)
+    ProgramAddress place = result.program ? symbol(token) : ProgramAddress();
+    if (isInAddress)
+      result.labelsRead.push_back(place);
+    if (operations.empty() && !result.hasRead)
       result.segment = place.segment;
     result.hasSymbol = true;
     operations.push_back({Kind::Constant, place.address});
@@ -214,6 +229,8 @@ void Expression::Parser::atom() {
 }
 
 ProgramAddress Expression::Parser::symbol(llvm::StringRef name) const {
+  const Program &program = *result.program;
+  const ProgramAddress scope = result.scope;
   if (program.image().symbols.empty())
     throw DebugError("no symbol " + name +
                      ": a tape has none; use addresses, or run the sources "
@@ -234,6 +251,7 @@ ProgramAddress Expression::Parser::symbol(llvm::StringRef name) const {
 
 ProgramAddress Expression::Parser::localLabel(llvm::StringRef name,
                                               ProgramAddress near) const {
+  const Program &program = *result.program;
   if (std::optional<ProgramAddress> found = program.findLocalLabel(name, near))
     return *found;
   throw DebugError(
@@ -243,8 +261,65 @@ ProgramAddress Expression::Parser::localLabel(llvm::StringRef name,
 
 Expression::Expression(llvm::StringRef text, const Program &program,
                        ProgramAddress scope)
-    : source(text.trim()) {
-  Parser(*this, program, scope).run();
+    : source(text.trim()), program(&program), scope(scope) {
+  Parser(*this).run();
+}
+
+void Expression::checkSyntax(llvm::StringRef text) {
+  Expression unbound;
+  unbound.source = text.trim();
+  Parser(unbound).run();
+}
+
+void Expression::checkResident() const {
+  for (ProgramAddress place : labelsRead)
+    residentAddress(*program, place);
+}
+
+std::vector<Expression>
+Expression::failedOperands(const Processor &processor) const {
+  // Each split compiles both halves again, so their number is bounded.
+  constexpr unsigned maxSplits = 32;
+  constexpr std::array comparisons = {"==", "!=", "<", "<=", ">", ">="};
+  std::vector<Expression> found;
+  std::vector<Expression> pending = {*this};
+  for (unsigned splits = 0; !pending.empty(); ++splits) {
+    Expression whole = std::move(pending.back());
+    pending.pop_back();
+    llvm::StringRef op = whole.rootOperator;
+    bool isComparison = llvm::is_contained(comparisons, op);
+    if (splits >= maxSplits || (!isComparison && op != "&&" && op != "||")) {
+      found.push_back(std::move(whole));
+      continue;
+    }
+    llvm::StringRef text = whole.source;
+    Expression left(text.take_front(whole.rootOffset), *program, scope);
+    Expression right(text.substr(whole.rootOffset + op.size()), *program,
+                     scope);
+    if (isComparison)
+      found.insert(found.end(), {left, right});
+    else if (op == "||")
+      pending.insert(pending.end(), {right, left});
+    else
+      pending.push_back(left.evaluate(processor) == 0 ? left : right);
+  }
+  return found;
+}
+
+std::string Expression::explainFailure(const Processor &processor) const {
+  std::vector<std::string> facts;
+  for (const Expression &operand : failedOperands(processor)) {
+    std::string fact = operand.source + " is " +
+                       describeValue(*program, operand.evaluate(processor));
+    if ((operand.hasSymbol || operand.hasRead) &&
+        !llvm::is_contained(facts, fact))
+      facts.push_back(fact);
+  }
+  return "expected " + source + ", but " +
+         (facts.empty() ? "that is false" : llvm::join(facts, " and ")) +
+         (isFixedBySymbols() ? "; a label stands for its address, so put * "
+                               "before it for the word there"
+                             : "");
 }
 
 Word Expression::evaluate(const Processor &processor) const {
@@ -268,6 +343,22 @@ std::optional<unsigned> parseRegister(llvm::StringRef name) {
       llvm::hexDigitValue(name[1]) <= programCounter)
     return llvm::hexDigitValue(name[1]);
   return std::nullopt;
+}
+
+std::optional<Word> parseFlag(llvm::StringRef name, const Program &program) {
+  bool hasDollar = name.consume_front("$");
+  std::size_t bit = llvm::StringRef("CVZN").find_insensitive(name);
+  if (name.size() != 1 || bit == llvm::StringRef::npos ||
+      (!hasDollar && program.findSymbol(name, 0)))
+    return std::nullopt;
+  return 1U << bit;
+}
+
+Word residentAddress(const Program &program, ProgramAddress place) {
+  if (!program.isResident(place.segment))
+    throw DebugError(program.describe(place) +
+                     " is not in memory now; another overlay may be");
+  return place.address;
 }
 
 bool consumeByteOrStar(llvm::StringRef &text) {

@@ -10,7 +10,7 @@ namespace {
 
 using Kind = DebugEvent::Kind;
 
-/// What one instruction run by itself costs, in instructions at full speed.
+/// A single step takes about as long as this many instructions at full speed.
 constexpr std::uint64_t singleStepCost = 200;
 
 /// Watches for the SP to rise above a frame, or for the mode to change.
@@ -45,7 +45,8 @@ private:
   bool stopsHere;
   SourceLine line;
   CallStack calls;
-  std::size_t depth = 0; ///< The frames that are not the motion's to end.
+  /// The motion leaves this many of the outermost frames in place.
+  std::size_t depth = 0;
   bool isLeavingCall = false;
   std::optional<Hit> hit;
 };
@@ -57,9 +58,9 @@ ForwardMover::ForwardMover(const Context &context, Motion motion,
   if (motion != Motion::Finish)
     return;
   calls.frames = callsUnderWay(run, program, callsOrigin);
-  if (calls.frames.empty())
+  if (calls.frames.size() < count)
     throw DebugError("no call is under way, so there is nothing to finish");
-  depth = calls.frames.size() - 1;
+  depth = calls.frames.size() - count;
   isLeavingCall = true;
 }
 
@@ -74,27 +75,28 @@ bool ForwardMover::mayHaveReturned() const {
 
 std::optional<DebugEvent> ForwardMover::proceed() {
   if (std::exchange(stopsHere, false))
-    if (std::optional<Hit> here = points.test(Stop::Breakpoint))
+    if (std::optional<Hit> here = points.count(Stop::Breakpoint))
       return DebugEvent{.kind = Kind::Hit, .hit = *here};
   StopPoints stops = points.arm();
   stops.confirm = [this](Stop stop) {
-    hit = points.test(stop);
-    return hit || (stop == Stop::Register && mayHaveReturned());
+    hit = points.count(stop);
+    return hit || points.isAtLanding() ||
+           (stop == Stop::Register && mayHaveReturned());
   };
   const std::size_t usersWatches = stops.registers.size();
   std::uint64_t end = run.now() + sliceInstructions;
-  for (; run.now() < end; end -= singleStepCost) {
+  for (; run.now() < std::min(end, deadline); end -= singleStepCost) {
     bool isFree = motion == Motion::Continue || isLeavingCall;
     stops.registers.resize(usersWatches);
     if (isLeavingCall && isInCall())
       stops.registers.push_back(watchForEndOf(calls.frames[depth]));
     std::uint64_t before = run.now();
     if (std::optional<DebugEvent> event =
-            advance(isFree ? end : before + 1, stops))
+            advance(isFree ? std::min(end, deadline) : before + 1, stops))
       return event;
     if (motion != Motion::Continue && run.now() != before && hasCompletedStep())
       return DebugEvent{};
-    if (lastEvent == Event::Idle)
+    if (lastEvent == Event::Idle || points.isAtLanding())
       break;
   }
   return std::nullopt;
@@ -111,9 +113,9 @@ std::optional<DebugEvent> ForwardMover::advance(std::uint64_t until,
     return DebugEvent{Kind::Ended};
   if (lastEvent == Event::Escaped)
     return DebugEvent{Kind::Interrupted};
-  // A stop for another reason may have come before the breakpoint was asked.
+  // The processor may have stopped for another reason just at a breakpoint.
   if (!hit && run.now() != before)
-    hit = points.test(Stop::Breakpoint);
+    hit = points.count(Stop::Breakpoint);
   if (hit)
     return DebugEvent{.kind = Kind::Hit, .hit = *hit};
   if (lastEvent == Event::Started)

@@ -112,6 +112,28 @@ void replayRecent(Run &run, CallStack &calls, std::uint64_t origin) {
   calls.dropAbandoned();
 }
 
+/// The last instruction after which `stops` would have stopped the run.
+std::optional<Moment> findLastStop(Run &run, const Program &program,
+                                   StopPoints stops, std::uint64_t origin,
+                                   llvm::function_ref<void()> onStop) {
+  Flashback flashback(run, run.now());
+  std::optional<std::uint64_t> time;
+  stops.confirm = [&](Stop) {
+    time = run.now() - 1;
+    onStop();
+    return false;
+  };
+  for (std::uint64_t end = run.now(); end > origin && !time;) {
+    std::uint64_t begin = std::max(origin, run.snapshotBefore(end));
+    run.seek(begin);
+    replay(run, std::exchange(end, begin), stops);
+  }
+  if (!time)
+    return std::nullopt;
+  run.seek(*time);
+  return Moment{*time, program.resolve(run.processor().reg(programCounter))};
+}
+
 } // namespace
 
 Past recall(Run &run, const Program &program, std::uint64_t origin) {
@@ -139,23 +161,16 @@ void replay(Run &run, std::uint64_t end, const StopPoints &stops) {
 
 std::optional<Store> findLastStore(Run &run, const Program &program,
                                    Word address, std::uint64_t origin) {
-  Flashback flashback(run, run.now());
-  std::optional<Store> found;
-  StopPoints stops{.watchpoints = {{.first = address, .onDma = true}}};
-  stops.confirm = [&](Stop) {
-    found = {{run.now() - 1, {}}, run.processor().watchHits().back()};
-    return false;
-  };
-  for (std::uint64_t end = run.now(); end > origin && !found;) {
-    std::uint64_t begin = std::max(origin, run.snapshotBefore(end));
-    run.seek(begin);
-    replay(run, std::exchange(end, begin), stops);
-  }
-  if (found) {
-    run.seek(found->by.time);
-    found->by.pc = program.resolve(run.processor().reg(programCounter));
-  }
-  return found;
+  MemoryAccess access;
+  std::optional<Moment> by = findLastStop(
+      run, program, {.watchpoints = {{.first = address, .onDma = true}}},
+      origin, [&] { access = run.processor().watchHits().back(); });
+  return by ? std::optional(Store{*by, access}) : std::nullopt;
+}
+
+std::optional<Moment> findLastChange(Run &run, const Program &program,
+                                     unsigned number, std::uint64_t origin) {
+  return findLastStop(run, program, {.registers = {{number}}}, origin, [] {});
 }
 
 } // namespace fanfold

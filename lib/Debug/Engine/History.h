@@ -47,9 +47,9 @@ struct Past {
   std::optional<Moment> reset; ///< The last RESET.
 };
 
-/// No call had been made at `origin`.
+/// Replays the run's last stretch. No call may be under way at `origin`.
 Past recall(Run &run, const Program &program, std::uint64_t origin);
-/// Past::frames alone, which is much quicker.
+/// Finds Past::frames alone, which is much quicker.
 std::vector<Frame> callsUnderWay(Run &run, const Program &program,
                                  std::uint64_t origin);
 
@@ -57,13 +57,17 @@ std::vector<Frame> callsUnderWay(Run &run, const Program &program,
 void replay(Run &run, std::uint64_t end, const StopPoints &stops);
 
 struct Store {
-  Moment by; ///< For DMA, whatever instruction was running.
+  Moment by; ///< For DMA, this is whatever instruction was running.
   MemoryAccess access;
 };
 
 /// The last store into the word at `address`.
 std::optional<Store> findLastStore(Run &run, const Program &program,
                                    Word address, std::uint64_t origin);
+
+/// The last instruction that changed one of R0 to R5, the SP or the PSW.
+std::optional<Moment> findLastChange(Run &run, const Program &program,
+                                     unsigned number, std::uint64_t origin);
 
 /// Puts a run back to an earlier time for as long as it lives.
 class Flashback {
@@ -80,7 +84,7 @@ private:
   std::uint64_t now;
 };
 
-/// `span` before `time`, but not before `origin`.
+/// The time that lies `span` before `time`, but not before `origin`.
 constexpr std::uint64_t timeBefore(std::uint64_t time, std::uint64_t span,
                                    std::uint64_t origin) {
   return time - std::min(span, time - origin);

@@ -33,6 +33,8 @@ public:
   /// Leaves the run as far as the motion has really got.
   virtual void abandon() {}
 
+  /// A forward motion does not go past this time.
+  std::uint64_t deadline = Bus::never;
   /// What Run::advance last returned at the frontier.
   Event lastEvent = Event::Arrived;
 

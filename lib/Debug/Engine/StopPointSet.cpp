@@ -49,7 +49,32 @@ StopPoints StopPointSet::arm() const {
   for (const StopPoint &point : all)
     if (point.isEnabled)
       addTo(stops, point);
+  for (Word address : landings)
+    stops.breakpoints.push_back({address});
   return stops;
+}
+
+bool StopPointSet::isAtLanding() const {
+  return llvm::is_contained(landings, processor.reg(programCounter));
+}
+
+std::optional<Hit> StopPointSet::count(Stop stop) {
+  const std::uint64_t now = processor.bus().now();
+  std::optional<Hit> first;
+  for (StopPoint &point : all) {
+    Hit hit{point.number};
+    if (!point.isEnabled || !matches(point, stop, hit) || !holds(point))
+      continue;
+    auto counted = countedAt.try_emplace(point.number, Bus::never).first;
+    if (std::exchange(counted->second, now) == now)
+      continue;
+    ++point.hitCount;
+    if (point.ignoreCount != 0)
+      --point.ignoreCount;
+    else if ((!point.filter || point.filter(point.hitCount)) && !first)
+      first = hit;
+  }
+  return first;
 }
 
 std::optional<Hit> StopPointSet::test(Stop stop) const {
@@ -87,7 +112,7 @@ bool StopPointSet::isAt(const StopPoint::Code &code) const {
   return false;
 }
 
-/// Of an instruction that reads and then writes, the write says more.
+/// If an instruction both reads and writes the data, the write is reported.
 bool StopPointSet::wasTouched(const StopPoint::Data &data, Hit &hit) const {
   bool isFound = false;
   for (const MemoryAccess &access : processor.watchHits()) {

@@ -1,6 +1,6 @@
-// The stop points that are set, and the judge of whether one has been hit. The
-// processor finds the candidates; what it cannot know is sorted out here: which
-// point it was, resident overlays, and stores that change nothing.
+// The stop points that are set. The processor finds the candidates for a hit.
+// This class tells which point was hit, and leaves out those in an overlay that
+// is not resident and the stores that change nothing.
 #pragma once
 
 #include "fanfold/Debug/StopPoint.h"
@@ -17,8 +17,16 @@ public:
   StopPoints arm() const;
   /// The first point that a stop of the processor's is a hit of.
   std::optional<Hit> test(Stop stop) const;
+  /// The same for a forward motion, which counts each hit and passes over those
+  /// that are to be ignored.
+  std::optional<Hit> count(Stop stop);
+  bool isAtLanding() const;
 
   std::vector<StopPoint> all;
+  /// The addresses to which the routines that the engine has called may return.
+  std::vector<Word> landings;
+  /// When each point was last counted, as one arrival may be asked about twice.
+  std::map<unsigned, std::uint64_t> countedAt;
   unsigned numbersUsed = 0;
 
 private:

@@ -29,7 +29,8 @@ void addDebugOptions(CommandLine &options, RunSettings &settings) {
                     storeOverCodeWarning, readOnlyStoreWarning,
                     transferOverCodeWarning, oddAccessWarning,
                     unsetRegisterWarning, clobberedRegisterWarning,
-                    replacedOverlayWarning, strayHaltWarning});
+                    replacedOverlayWarning, strayHaltWarning,
+                    sourceChangedWarning});
 }
 
 } // namespace fanfold

@@ -2,15 +2,14 @@
 #pragma once
 
 #include "Terminal.h"
-#include "fanfold/Debug/Commands.h"
+#include "fanfold/Host/Debugger.h"
 
 namespace fanfold {
 
-/// Echoes each command. Returns false if any was wrong; the rest still run.
-bool runDebugScript(DebugCommands &debugger, Terminal &terminal,
-                    const InputFile &script);
-
-/// On a terminal, with line editing and history.
-void runDebugPrompt(DebugCommands &debugger, Terminal &terminal);
+/// Carries out the script's commands, and then those typed at the prompt if the
+/// settings ask for one. Returns the exit status that the commands alone give.
+int runDebugger(Environment &env, const RunSettings &settings,
+                const std::optional<InputFile> &script, Debuggee debuggee,
+                Terminal &terminal);
 
 } // namespace fanfold

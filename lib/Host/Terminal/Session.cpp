@@ -33,21 +33,11 @@ Ending runToEnd(Simulation &simulation, Terminal &terminal, Event event) {
   return simulation.explain(event);
 }
 
-/// A mistyped command, or a fault that was then mended, must not fail the run,
-/// so the debugger's errors are counted apart.
 Ending debug(Environment &env, Simulation &simulation, Terminal &terminal,
-             const std::optional<InputFile> &script, bool &hasBadCommand) {
-  terminal.release();
-  Diagnostics answers(llvm::errs(), "ff-sim");
-  answers.options = env.diags.options;
-  answers.options.errorLimit = 0;
+             const std::optional<InputFile> &script, int &status) {
   DebugEngine engine(simulation.run(), simulation.program());
-  DebugCommands commands(engine, terminal, llvm::errs(), answers);
-  commands.showPosition();
-  if (script)
-    hasBadCommand = !runDebugScript(commands, terminal, *script);
-  if (simulation.settings().debug || !script)
-    runDebugPrompt(commands, terminal);
+  status = runDebugger(env, simulation.settings(), script, {engine, terminal},
+                       terminal);
   return engine.conclude();
 }
 
@@ -73,9 +63,9 @@ int runOnTerminal(Environment &env, const RunSettings &settings,
   DeferredInterrupt interrupt;
   terminal.capture();
   Event event = advance(*simulation, terminal);
-  bool hasBadCommand = false;
+  int status = exitSuccess;
   Ending ending = event == Event::Started && settings.isDebugging()
-                      ? debug(env, *simulation, terminal, script, hasBadCommand)
+                      ? debug(env, *simulation, terminal, script, status)
                       : runToEnd(*simulation, terminal, event);
   terminal.release();
   if (isInterrupted())
@@ -84,7 +74,7 @@ int runOnTerminal(Environment &env, const RunSettings &settings,
     simulation->finish(ending);
   if (ending.outcome != Outcome::Success && ending.event != Event::OutputClosed)
     return exitRunFailed;
-  return hasBadCommand ? exitBadInput : exitSuccess;
+  return status;
 }
 
 } // namespace fanfold
