@@ -9,5 +9,6 @@ fanfold_part(DriverConvert SOURCES Convert/*.cpp USES DriverInputs Firmware Rt11
 fanfold_part(DriverLink SOURCES Link/*.cpp USES DriverConvert Load ISA)
 fanfold_part(DriverBuild SOURCES Build/*.cpp USES DriverAssemble DriverLink)
 fanfold_part(DriverSimulate SOURCES Simulate/*.cpp USES DriverLink Debug)
+fanfold_part(DriverTest SOURCES Test/*.cpp USES DriverBuild DriverSimulate)
 fanfold_part(DriverDump SOURCES Dump/*.cpp USES DriverInputs ISA)
 fanfold_part(DriverTrace SOURCES Trace/*.cpp USES DriverBuild Debug)

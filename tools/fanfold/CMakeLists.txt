@@ -1,4 +1,5 @@
-fanfold_tool(fanfold SOURCES Build.cpp Dap.cpp Lsp.cpp New.cpp Run.cpp USES HostRun HostEditor EditorDap EditorLsp)
+fanfold_tool(fanfold SOURCES Build.cpp Dap.cpp Lsp.cpp New.cpp Run.cpp Test.cpp TestOptions.cpp
+             USES DriverTest HostRun HostEditor EditorDap EditorLsp)
 
 file(GLOB project CONFIGURE_DEPENDS new/*)
 foreach(file IN LISTS project)

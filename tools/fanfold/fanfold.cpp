@@ -20,6 +20,7 @@ int main(int argc, char **argv) {
       help,
       {{"run", "assemble, link, punch and boot", runMain},
        {"build", "assemble, link and write a tape or other file", buildMain},
+       {"test", "run a program's tests, or grade a class", testMain},
        {"new", "make a small project with a test", newMain},
        {"lsp", "serve an editor: errors, navigation, completion", lspMain},
        {"dap", "debug from an editor", dapMain}},

@@ -92,6 +92,12 @@ public:
   /// once had their real speeds keep them.
   void setRealtime(bool isOn);
 
+  /// Keeps the present moment, which must be the frontier, for returnToMark.
+  void mark();
+  /// Goes back there as if nothing had come after it. The recorders are
+  /// dropped, and the console is read anew.
+  void returnToMark();
+
   /// Shows `recorder` each instruction from now on, the first time it runs.
   void record(Observer &recorder) { recorders.push_back(&recorder); }
 
@@ -128,6 +134,7 @@ private:
   Event runSlice(std::uint64_t until, const StopPoints &stops,
                  Observer *observer);
   Event execute(std::uint64_t count, const StopPoints &stops);
+  void restore(const Snapshot &snapshot);
   void takeSnapshot();
   std::uint64_t snapshotIfDue();
   void dropSnapshot();
@@ -142,6 +149,7 @@ private:
   std::map<std::uint64_t, std::unique_ptr<Snapshot>> snapshots;
   std::uint64_t frontier = 0;
   std::optional<std::uint64_t> started;
+  std::uint64_t markTime = 0;
   Nanoseconds elapsedAtStart = 0;
   std::vector<Observer *> recorders;
   bool isPaused = false;

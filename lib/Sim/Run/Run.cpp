@@ -186,10 +186,7 @@ void Run::pause() {
 void Run::seek(std::uint64_t time, Observer *observer) {
   const auto &[savedAt, snapshot] = *std::prev(snapshots.upper_bound(time));
   if (time < now() || (savedAt > now() && !observer)) {
-    machine->restore(snapshot->machine);
-    boot->restore(snapshot->boot);
-    isHalted = snapshot->isHalted;
-    inputsTaken = snapshot->inputsTaken;
+    restore(*snapshot);
     takeInputs(false);
   }
   // A halt or fault on the way is one that a change has mended.
@@ -219,6 +216,30 @@ void Run::change(const std::function<void(Processor &)> &action) {
   host->restart(keys);
   inputs.push_back({now(), std::nullopt, action});
   takeInputs(false);
+}
+
+void Run::mark() {
+  markTime = now();
+  takeSnapshot();
+}
+
+void Run::returnToMark() {
+  recorders.clear();
+  machine->processor.setObservers({});
+  snapshots.erase(snapshots.upper_bound(markTime), snapshots.end());
+  restore(*snapshots.at(markTime));
+  inputs.resize(inputsTaken);
+  machine->devices.forgetFuture();
+  frontier = markTime;
+  host = std::make_unique<HostLink>(*boot, console);
+  host->restart({});
+}
+
+void Run::restore(const Snapshot &snapshot) {
+  machine->restore(snapshot.machine);
+  boot->restore(snapshot.boot);
+  isHalted = snapshot.isHalted;
+  inputsTaken = snapshot.inputsTaken;
 }
 
 void Run::takeSnapshot() {
@@ -255,12 +276,14 @@ void Run::dropSnapshot() {
     std::uint64_t distance = std::max(time, now()) - std::min(time, now());
     double loss = static_cast<double>(next - std::prev(it)->first) /
                   static_cast<double>(distance + 1);
-    if (time != started && (victim == snapshots.end() || loss < leastLoss)) {
+    if (time != started && time != markTime &&
+        (victim == snapshots.end() || loss < leastLoss)) {
       victim = it;
       leastLoss = loss;
     }
   }
-  snapshots.erase(victim);
+  if (victim != snapshots.end())
+    snapshots.erase(victim);
 }
 
 LoadResult Run::checkLoad(Event ending, Diagnostics &diags) const {
