@@ -32,7 +32,7 @@ public:
     command.building.inputs = std::move(inputs);
     // An earlier target has just written these.
     std::erase_if(command.building.libraries, [&](const BuildSettings &made) {
-      return llvm::is_contained(outputs, made.libraryName);
+      return llvm::is_contained(outputs, made.output);
     });
     if (Complaint complaint =
             buildFile(tool.env, command.building, command.output))
@@ -49,6 +49,7 @@ public:
     tool.diags.options = {};
     CommandLine options(tool.diags.options);
     BuildCommand command;
+    addForceOption(options, tool.files);
     command.addOptions(options);
     acceptProjects(options, tool.files.fileSystem(), command.building);
     arguments.insert(arguments.begin(), "--target=" + name);

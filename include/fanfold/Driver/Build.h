@@ -17,14 +17,12 @@ struct BuildSettings {
   LoadSettings load;
   std::string listing; ///< The file for the listings of all the modules.
 
-  /// Its name in a project file.
+  // What a project file says of it.
   std::string target;
-  /// The file that it is written to, if it is a library and not a program.
-  std::string libraryName;
+  std::string output;
+  bool isLibrary = false;
   /// An input that names one of these is made from its sources, in memory.
   std::vector<BuildSettings> libraries;
-
-  bool isLibrary() const { return !libraryName.empty(); }
 };
 
 bool isLibraryOutput(const OutputSettings &output);

@@ -65,6 +65,8 @@ public:
   const Setup &setup() const { return settings; }
   const Processor &processor() const;
   std::uint64_t now() const { return processor().bus().now(); }
+  /// Whether it has gone back, and has yet to come to the latest time again.
+  bool isReplaying() const { return now() < frontier; }
   /// When the loaders handed over to the program, if they have.
   std::optional<std::uint64_t> startTime() const { return started; }
 

@@ -68,7 +68,7 @@ void passOn(const DiagnosticList &messages, Diagnostics &diags) {
 std::optional<InputFile> Build::fetch(llvm::StringRef path,
                                       ModuleSource modulesFrom) {
   auto recipe = llvm::find_if(settings.libraries, [&](const auto &library) {
-    return library.libraryName == path;
+    return library.output == path;
   });
   if (recipe == settings.libraries.end())
     return env.files.read(path);
@@ -81,7 +81,7 @@ std::optional<InputFile> Build::fetch(llvm::StringRef path,
                                      : std::nullopt;
   if (!library)
     return std::nullopt;
-  return InputFile{recipe->libraryName,
+  return InputFile{recipe->output,
                    llvm::toStringRef(madeLibraries.emplace_back(*library))};
 }
 

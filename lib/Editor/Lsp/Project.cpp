@@ -108,7 +108,7 @@ Program Project::build(std::size_t target, std::vector<std::string> inputs) {
   build.readInputs(moduleOf);
   std::optional<LinkInputs> modules = build.assemble(moduleOf);
   // A library leaves globals for its users to define.
-  if (building.isLibrary())
+  if (building.isLibrary)
     modules.reset();
   if (Complaint complaint = modules ? build.check() : std::nullopt) {
     diags.error(inFile(projectFile), *complaint);

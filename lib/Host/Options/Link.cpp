@@ -243,7 +243,7 @@ void addLinkOptions(CommandLine &options, LinkSettings &settings) {
                "write the load map; a name that ends in .svg draws it");
   options.text("map-json", outputValue(), settings.mapJson,
                "write the load map as JSON");
-  options.text("stb", pathValue(), settings.symbolTable,
+  options.text("stb", outputValue(), settings.symbolTable,
                "write the globals as a symbol table, which is an object too");
   options.flag("explain", settings.explain,
                "narrate pass 1 and pass 2 on standard output");

@@ -106,7 +106,7 @@ private:
     std::vector<std::string> names;
     for (bool isLibrary : {true, false})
       for (const BuildSettings &target : all)
-        if (target.isLibrary() == isLibrary)
+        if (target.isLibrary == isLibrary)
           names.push_back(target.target);
     auto chosen = wanted.empty()
                       ? std::ranges::find(all, false, &BuildSettings::isLibrary)

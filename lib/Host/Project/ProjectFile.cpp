@@ -80,9 +80,9 @@ Complaint readArguments(StringRef line, StringRef folder,
   if (Complaint complaint = options.split(words, found))
     return complaint;
   for (auto &[key, value] : found) {
-    value = valueFrom(value,
-                   key.empty() ? ValueKind::Path : options.valueOf(key)->kind,
-                   folder);
+    value = valueFrom(
+        value, key.empty() ? ValueKind::Path : options.valueOf(key)->kind,
+        folder);
     if (Complaint complaint =
             key.empty() ? std::nullopt : options.apply(key, value))
       return complaint;
@@ -151,8 +151,8 @@ ProjectFile::settings(DiagnosticOptions &diagnostics,
       else
         known.options.apply(key, value);
     building.target = target.name;
-    if (isLibraryOutput(known.command.output))
-      building.libraryName = known.command.output.path;
+    building.output = known.command.output.path;
+    building.isLibrary = isLibraryOutput(known.command.output);
     // A fault in one of these is for their own command line to report.
     for (const auto &[key, value] : options)
       if (!key.empty())
