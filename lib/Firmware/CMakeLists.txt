@@ -19,3 +19,8 @@ firmware(diskBootBlock disk.mac)
 firmware(bootRom rom.mac loader.mac --base 165000)
 firmware(supervisor supervisor.mac)
 firmware(rt11Monitor monitor/monitor.mac)
+
+# Under --debug-boot, the debugger shows these.
+foreach(source loader.mac rom.mac console.mac)
+  configure_file(${source} ${PROJECT_BINARY_DIR}/share/fanfold/firmware/${source} COPYONLY)
+endforeach()

@@ -14,7 +14,8 @@ The bootstrap reads the absolute loader, which reads the tape. A bootable strip,
 card deck, SAV image or program file runs too; with none, the boot ROM prompts.
 The console is standard input and output. On a terminal, Ctrl-E ends the run, or
 breaks into the debugger. The exit status is 3 if the tape does not load, the
-program faults or hangs, the limit is reached or the --until text never comes.)",
+program fails, faults or hangs, the limit is reached or an awaited text never
+comes.)",
                            R"(ff-sim hello.lda
 ff-sim --model 11/20 --expect 'READY' --send 'RUN\r' --until 'STOP' basic.ptap
 ff-sim --disk system.rk05 --boot rk)"};

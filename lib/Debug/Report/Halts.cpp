@@ -36,6 +36,8 @@ namespace {
 /// Vectors, and the HALTs that catch traps through them, lie below this.
 constexpr Word vectorsEnd = 01000;
 constexpr std::size_t longestAssertion = 200;
+/// The supervisor halts within this many instructions of a trap.
+constexpr std::uint64_t supervisorSpan = 100'000;
 
 Word codeAt(const Processor &processor, Word address) {
   return processor.peek(address, Processor::Space::Instruction).value_or(0);
@@ -130,6 +132,17 @@ Outcome Reporter::failAtHalt(const Halt &halt, const llvm::Twine &message) {
   return Outcome::Failure;
 }
 
+/// Some models trap a HALT in user mode as they do a bus error. Without a line
+/// table, the supervisor takes one for the other if the last word was a zero.
+bool Reporter::reportMistakenHalt() {
+  const std::optional<TakenTrap> taken =
+      recall(run, program, timeBefore(run.now(), supervisorSpan, origin)).trap;
+  if (!taken || !concernsAddress(taken->trap.cause))
+    return false;
+  errorAt(taken->after.pc, explain(taken->trap, taken->after.pc.address));
+  return true;
+}
+
 Outcome Reporter::exited(const Halt &halt) {
   const int status = programStatus(run, Event::Halted).value_or(0);
   std::string how;
@@ -161,6 +174,8 @@ Outcome Reporter::halt() {
 
   const Halt halt = readHalt(processor);
   const Word at = halt.address;
+  if (halt.isRelayed && !program.isCode(at) && reportMistakenHalt())
+    return Outcome::Failure;
   if (halt.mark == Halt::Status || halt.mark == Halt::Monitor)
     return exited(halt);
   if (halt.mark == Halt::Assertion) {

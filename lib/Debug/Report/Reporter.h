@@ -55,6 +55,7 @@ private:
   Outcome halt();
   std::string explainStrayHalt(Word at);
   Outcome failAtHalt(const Halt &halt, const llvm::Twine &message);
+  bool reportMistakenHalt();
   Outcome exited(const Halt &halt);
 
   // Causes.cpp

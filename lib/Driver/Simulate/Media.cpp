@@ -2,12 +2,14 @@
 
 #include "Media.h"
 
+#include "fanfold/Debug/Program.h"
 #include "fanfold/Driver/Inputs.h"
 #include "fanfold/Firmware/Firmware.h"
 #include "fanfold/Image/SavEvidence.h"
 #include "fanfold/Support/Octal.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Path.h"
 
 namespace fanfold {
 
@@ -137,11 +139,12 @@ bool Media::mountBootTape(const Loadable &program, ByteView file) {
       return false;
     }
   } else if (program.format != LoadableFormat::Strip && !setup.rom) {
-    loader = loaderTape(
-        "the built-in loader",
-        punchBootstrap(setup.switches ? firmware::absoluteLoader()
-                                      : firmware::absoluteLoaderNoSwitches(),
-                       {.leader = 8, .trailer = 0, .title = ""}));
+    builtInLoader = setup.switches ? firmware::absoluteLoader()
+                                   : firmware::absoluteLoaderNoSwitches();
+    loader =
+        loaderTape("the built-in loader",
+                   punchBootstrap(*builtInLoader,
+                                  {.leader = 8, .trailer = 0, .title = ""}));
   }
   if (!program.isRt11Image()) {
     mountProgram(setup, program, file, loader);
@@ -152,6 +155,41 @@ bool Media::mountBootTape(const Loadable &program, ByteView file) {
   sav.tape = toTape(withoutFillOfBlockZero(program.image));
   mountProgram(setup, sav, file, loader);
   return true;
+}
+
+void Media::addBootSource(Image &image) const {
+  std::optional<Image> code = setup.rom ? setup.rom : builtInLoader;
+  if (!code)
+    return;
+  const Word shift =
+      setup.rom ? 0
+                : loaderPage(setup.memoryKiB) - loaderPage(defaultMemoryKiB);
+  // Once there are lines, code that is in no section passes for a supervisor's.
+  if (image.sections.empty())
+    image.sections.push_back({.name = "", .size = ioPage});
+  for (std::string &file : code->lines.files)
+    file =
+        (libraryFolder + "firmware/" + llvm::sys::path::filename(file)).str();
+  image.lines.append(code->lines, [&](std::uint32_t &, Word &address) {
+    address += shift;
+    return true;
+  });
+  const Word bootstrap = loaderPage(defaultMemoryKiB) + bootstrapOffset;
+  if (!setup.rom) {
+    std::erase_if(code->symbols, [&](const ImageSymbol &symbol) {
+      return symbol.value >= bootstrap;
+    });
+    code->symbols.push_back(
+        {.name = "BOOT", .value = bootstrap, .module = "", .isLabel = true});
+  }
+  for (ImageSymbol &symbol : code->symbols) {
+    symbol.value += shift;
+    if (symbol.isLabel &&
+        !llvm::is_contained(
+            llvm::map_range(image.symbols, std::mem_fn(&ImageSymbol::name)),
+            symbol.name))
+      image.symbols.push_back(symbol);
+  }
 }
 
 } // namespace fanfold

@@ -16,6 +16,10 @@ public:
   /// not.
   bool mount(ByteView file);
 
+  /// Adds the lines and labels of Fanfold's loader or ROM, if the run boots
+  /// through one.
+  void addBootSource(Image &image) const;
+
   Setup setup;
   /// The program that is booted, where that is known.
   const Loadable *loadable;
@@ -45,6 +49,7 @@ private:
   const RunSettings &settings;
   Files &files;
   Diagnostics &diags;
+  std::optional<Image> builtInLoader;
   std::optional<Loadable> teletypeProgram;
   std::optional<Loadable> monitored;
   std::unique_ptr<Folder> folder;

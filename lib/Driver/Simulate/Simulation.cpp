@@ -61,11 +61,13 @@ void Simulation::protectSources() {
 
 void Simulation::describeProgram() {
   const Loadable *loadable = media->loadable;
-  if (!loadable || media->setup.loadOffset() != 0 ||
-      chosen.boot == BootDevice::Disk) {
-    described.emplace(loadable ? loadable->name : "", Image(), nullptr);
-    return;
-  }
+  // The program's own names hold only where it runs as it was linked.
+  Image image;
+  if (loadable && media->setup.loadOffset() == 0 &&
+      chosen.boot != BootDevice::Disk)
+    image = loadable->image;
+  if (chosen.debugBoot)
+    media->addBootSource(image);
   // A source that is gone is no error: its lines are just not shown.
   auto readSource =
       [this](llvm::StringRef source) -> std::optional<llvm::StringRef> {
@@ -74,7 +76,8 @@ void Simulation::describeProgram() {
         return file->text;
     return std::nullopt;
   };
-  described.emplace(loadable->name, loadable->image, readSource);
+  described.emplace(loadable ? loadable->name : "", std::move(image),
+                    readSource);
 }
 
 /// A supervisor or a monitor that starts the program is no part of what its
