@@ -47,7 +47,8 @@ enum class Stall : std::uint8_t {
   Wait,
   Loop,
   InputEnded,
-  OnlyClockTicks,
+  OnlyClockTicks, ///< It waits for a key, and its clock can change nothing.
+  LongIdle, ///< The same is not proved, but has been so for an hour or more.
   CommandsEnded, ///< The RT-11 monitor wants a command, and none will come.
 };
 

@@ -115,12 +115,16 @@ Outcome Reporter::stuck() {
     noteState(past, at);
     return Outcome::Failure;
   }
-  if (stall == Stall::OnlyClockTicks)
+  if (stall != Stall::InputEnded && stall != Stall::CommandsEnded)
     at = MainLine(run, program, origin).last.value_or(at);
   std::string text = "the program is stuck: it waits for a key at " +
                      program.describe(at) + ", but the input has ended";
   if (stall == Stall::OnlyClockTicks)
     text += ", and its clock only counts";
+  if (stall == Stall::LongIdle)
+    text = "the program waits for a key at " + program.describe(at) +
+           ", but the input has ended, and for over an hour of its time only "
+           "its clock has run";
   // This is how a session from a pipe ends, so it is no failure by itself.
   bool hasFailed = !run.setup().until.empty();
   if (hasFailed)

@@ -42,14 +42,21 @@ Simulation::create(Environment &env, RunSettings settings,
   return self;
 }
 
-/// A source is sought where the assembler found it, then beside the program.
+/// A source is sought where the assembler found it, then beside the program. A
+/// compiler may have recorded another machine's path, so then its bare name is.
 std::vector<std::string> Simulation::placesOf(llvm::StringRef source) const {
   if (source.consume_front(libraryFolder))
     return {env.files.runtimeDirectory() + "/" + source.str()};
-  llvm::SmallString<256> beside =
-      llvm::sys::path::parent_path(media->loadable->name);
-  llvm::sys::path::append(beside, source);
-  return {source.str(), beside.str().str()};
+  namespace path = llvm::sys::path;
+  std::vector<std::string> places;
+  for (const llvm::StringRef name : {source, path::filename(source)}) {
+    llvm::SmallString<256> beside = path::parent_path(media->loadable->name);
+    path::append(beside, name);
+    places.insert(places.end(), {name.str(), beside.str().str()});
+    if (!path::is_absolute(source))
+      break;
+  }
+  return places;
 }
 
 void Simulation::protectSources() {

@@ -15,6 +15,12 @@ public:
   /// A program that waits for a key after its input has ended, but whose clock
   /// runs, is first examined after this long.
   static constexpr std::uint64_t firstExamination = 4 * instructionsPerSecond;
+  /// An operating system at its prompt keeps the time of day, so nothing can be
+  /// proved of it. Its session is taken to be over after this long.
+  static constexpr std::uint64_t spinningPatience =
+      3600 * instructionsPerSecond;
+  /// Time in WAIT is cheap to simulate, so this much more of it is allowed.
+  static constexpr std::uint64_t waitingFactor = 25;
 
   /// For an observation that led to no key being typed, nor to waiting for one.
   std::optional<Stall> check(const Observation &seen, bool hasInputEnded);
@@ -24,7 +30,7 @@ public:
   /// A key was typed, or the machine was changed: all that went before is void.
   void restart(std::uint64_t now) {
     activeAt = judgedAt = now;
-    idleTime = 0;
+    idleTime = spentIdle = 0;
     examineAfter = firstExamination;
   }
 
@@ -32,6 +38,7 @@ private:
   std::uint64_t activeAt = 0; ///< When a device last did something.
   std::uint64_t judgedAt = 0; ///< When progress was last known.
   std::uint64_t idleTime = 0;
+  std::uint64_t spentIdle = 0; ///< The same, with time in WAIT discounted.
   std::uint64_t examineAfter = firstExamination;
 };
 

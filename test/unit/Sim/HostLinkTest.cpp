@@ -81,7 +81,7 @@ TEST(StallDetector, NamesWhatTheProgramIsStuckIn) {
   EXPECT_EQ(StallDetector().check(seen, true), std::nullopt);
 }
 
-TEST(StallDetector, EndsARunWithAClockOnlyOnProof) {
+TEST(StallDetector, LooksForProofThatAClockOnlyCounts) {
   StallDetector detector;
   Observation seen = waitingAt(0);
   seen.isTicking = true;
@@ -93,6 +93,20 @@ TEST(StallDetector, EndsARunWithAClockOnlyOnProof) {
   EXPECT_EQ(examinations, 8U);
   seen.progress = Progress::TicksInVain;
   EXPECT_EQ(detector.check(seen, true), Stall::OnlyClockTicks);
+}
+
+TEST(StallDetector, WithoutProofGivesAClockAnHourOrADayInWait) {
+  const auto hoursAllowed = [](bool isInWait) {
+    StallDetector detector;
+    Observation seen = waitingAt(0);
+    seen.isTicking = true;
+    seen.isInWait = isInWait;
+    while (detector.check(seen, true) != Stall::LongIdle)
+      seen.now += instructionsPerSecond;
+    return seen.now / instructionsPerSecond / 3600;
+  };
+  EXPECT_EQ(hoursAllowed(false), 1U);
+  EXPECT_EQ(hoursAllowed(true), 25U);
 }
 
 TEST(StallDetector, GivesUpOnALoaderThatReadsNoTape) {
