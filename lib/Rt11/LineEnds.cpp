@@ -57,13 +57,15 @@ Bytes withChanges(const FileContents &before, ByteView after) {
   llvm::append_range(result, after.slice(at, end - at));
 
   // A zero byte keeps a file from being taken for text. Text that has become
-  // shorter must therefore lose its zeros, and any other file needs one.
+  // shorter must therefore lose its zeros, and a file that has come to look
+  // like text needs one.
   const bool isText = !std::equal(stored.begin(), stored.end(), seen.begin());
   const auto last = llvm::find_if(llvm::reverse(result), std::identity());
   if (isText && last != result.rend() && *last == '\n' &&
       static_cast<std::size_t>(last - result.rbegin()) < diskBlockSize)
     result.erase(last.base(), result.end());
-  else if (!isText && withRt11LineEnds(result) != result)
+  else if (withRt11LineEnds(stored) == stored &&
+           withRt11LineEnds(result) != result && !isText)
     return after.vec();
   return result;
 }

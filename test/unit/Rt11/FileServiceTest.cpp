@@ -129,6 +129,18 @@ TEST(FolderDisk, AReplayIsAnsweredFromTheLog) {
   EXPECT_EQ(folder.contents, Bytes{3});
 }
 
+TEST(FolderDisk, TheLogDoesNotKeepWhatTheProgramWrote) {
+  CountingFolder folder;
+  FolderDisk::State state;
+  FolderDisk disk(&folder, state);
+  disk.update(name, FileContents::verbatim({2}));
+  const std::weak_ptr<const Bytes> older = disk.read(name).contents.blocks;
+  EXPECT_FALSE(older.expired());
+  disk.update(name, FileContents::verbatim({3}));
+  EXPECT_EQ(disk.read(name).contents.blocks->front(), 3);
+  EXPECT_TRUE(older.expired());
+}
+
 TEST(FolderDisk, ANameThatCouldBeAPathIsNeverWritten) {
   CountingFolder folder;
   FolderDisk::State state;
