@@ -12,3 +12,7 @@ fanfold_part(DriverSimulate SOURCES Simulate/*.cpp USES DriverLink Debug)
 fanfold_part(DriverTest SOURCES Test/*.cpp USES DriverBuild DriverSimulate)
 fanfold_part(DriverDump SOURCES Dump/*.cpp USES DriverInputs ISA)
 fanfold_part(DriverTrace SOURCES Trace/*.cpp USES DriverBuild Debug)
+fanfold_part(DriverCompare SOURCES Recover/Compare.cpp USES DriverConvert Recover)
+fanfold_part(DriverRecover SOURCES Recover/Names.cpp Recover/Recover.cpp
+             USES DriverBuild DriverCompare)
+fanfold_part(DriverRecoverRun SOURCES Recover/Run.cpp USES DriverRecover DriverSimulate)

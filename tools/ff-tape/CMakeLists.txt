@@ -1,1 +1,2 @@
-fanfold_tool(ff-tape SOURCES Convert.cpp Inspect.cpp Loaders.cpp Send.cpp USES HostSerial)
+fanfold_tool(ff-tape SOURCES Convert.cpp Diff.cpp Inspect.cpp Loaders.cpp Send.cpp
+             USES HostSerial DriverCompare)

@@ -1,4 +1,4 @@
-// The command lines of ff-tape verify, list and diff.
+// The command lines of ff-tape verify and list.
 
 #include "Commands.h"
 #include "fanfold/Driver/Convert.h"
@@ -23,13 +23,6 @@ constexpr ToolHelp listHelp = {"ff-tape list", "[OPTIONS] TAPE...",
                                "its frame, addresses and state.",
                                "ff-tape list hello.lda"};
 
-constexpr ToolHelp diffHelp = {
-    "ff-tape diff", "[OPTIONS] TAPE TAPE",
-    "Compare what two tapes load and where they start.\n"
-    "\n"
-    "Format, blocking and leader do not count. The status is 1 if they differ.",
-    "ff-tape diff original.ptap rebuilt.lda"};
-
 int inspect(const ToolHelp &help, bool listsBlocks, int argc, char **argv) {
   Tool tool(help, argc, argv);
   InputSettings settings;
@@ -53,20 +46,6 @@ int verifyCommand(int argc, char **argv) {
 
 int listCommand(int argc, char **argv) {
   return inspect(listHelp, /*listsBlocks=*/true, argc, argv);
-}
-
-int diffCommand(int argc, char **argv) {
-  Tool tool(diffHelp, argc, argv);
-  InputSettings settings;
-  addMemoryOption(tool.options, settings.memoryKiB);
-  if (std::optional<int> status = tool.parse())
-    return *status;
-  if (tool.operands.size() != 2)
-    return tool.usageError("expected two tapes");
-
-  bool differ =
-      compareFiles(tool.env, tool.operands[0], tool.operands[1], settings);
-  return tool.finish(differ ? exitBadInput : exitSuccess);
 }
 
 } // namespace fanfold

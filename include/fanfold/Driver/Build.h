@@ -15,6 +15,10 @@ struct BuildSettings {
   AssemblerOptions assembler;
   LinkSettings link;
   LoadSettings load;
+  /// The inputs of each further part of a tape, which is linked on its own.
+  std::vector<std::vector<std::string>> parts;
+  /// A file of data that follows the program on its tape or in its image.
+  std::string appended;
   std::string listing; ///< The file for the listings of all the modules.
 
   // What a project file says of it.
@@ -72,6 +76,9 @@ private:
   Complaint checkLinked() const;
   LoadSettings loadSettings() const;
   bool isReadyProgram() const;
+  /// Adds the further parts, and the data of --append if the format takes it.
+  std::optional<Loadable> complete(Loadable program,
+                                   const OutputFormat &format);
 
   Environment &env;
   BuildSettings settings;

@@ -1,5 +1,5 @@
-// The steps that take programs already linked: converting, checking and
-// comparing them, and making the two loaders that come before any other.
+// The steps that take programs already linked: converting and checking
+// them, and making the two loaders that come before any other.
 #pragma once
 
 #include "fanfold/Driver/Formats.h"
@@ -41,9 +41,6 @@ void convertFiles(Environment &env, ConvertSettings settings);
 /// Shows what a file loads, and reports its damage.
 void inspectFile(Environment &env, const InputFile &file,
                  const InputSettings &settings, bool listsBlocks);
-/// Shows how two files differ in what they load, and returns whether they do.
-bool compareFiles(Environment &env, llvm::StringRef first,
-                  llvm::StringRef second, const InputSettings &settings);
 
 /// Shows the words to toggle in, and the operator's steps.
 void printBootstrap(Environment &env, unsigned memoryKiB, bool teletype);

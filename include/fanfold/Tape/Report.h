@@ -27,11 +27,6 @@ void reportWrongCheckWord(const Loadable &loadable, Diagnostics &diags);
 void checkLoaderSurvives(const Loadable &loadable, unsigned memoryKiB,
                          Diagnostics &diags);
 
-/// Prints how the two differ in what they load and where they start, and
-/// returns whether they do.
-bool printDifferences(const Loadable &first, const Loadable &second,
-                      llvm::raw_ostream &out);
-
 /// "0.4 s", "41 s" or "12 min 5 s".
 std::string describeDuration(double seconds);
 

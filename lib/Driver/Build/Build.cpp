@@ -8,6 +8,14 @@
 #include "llvm/ADT/STLExtras.h"
 
 namespace fanfold {
+namespace {
+
+bool takesAppendedData(const OutputFormat &format) {
+  return format.has(OutputFormat::Bootable) ||
+         format.has(OutputFormat::HeaderAtZero);
+}
+
+} // namespace
 
 bool Build::readInputs(ModuleSource modulesFrom) {
   for (const std::string &path : settings.inputs) {
@@ -60,6 +68,9 @@ Complaint Build::checkLinked() const {
 Complaint Build::check(const OutputFormat *format) const {
   if (Complaint complaint = checkLayout(settings.link))
     return complaint;
+  if (format && !format->has(OutputFormat::Blocks) && !settings.parts.empty())
+    return "--part needs a paper tape or a card deck, as the format " +
+           format->name.str() + " loads everything at once";
   if (format && format->has(OutputFormat::Modules))
     return settings.load.mode ? "--mode is for a tape; give -o another name, "
                                 "such as one that ends in .lda"
@@ -112,14 +123,49 @@ std::optional<Image> Build::makeImage(ModuleSource modulesFrom) {
   return bindProgram(env, std::move(*program), binding);
 }
 
+std::optional<Loadable> Build::complete(Loadable program,
+                                        const OutputFormat &format) {
+  for (const std::vector<std::string> &part : settings.parts) {
+    BuildSettings own;
+    own.inputs = part;
+    own.model = settings.model;
+    own.assembler = settings.assembler;
+    own.link.options.needsStart = false;
+    Build build(env, own);
+    const std::optional<Image> image =
+        build.readInputs() ? build.makeImage() : std::nullopt;
+    if (!image)
+      return std::nullopt;
+    llvm::append_range(program.tape.blocks, toTape(*image).blocks);
+    program.image = toImage(program.tape);
+  }
+  if (settings.appended.empty() || !takesAppendedData(format))
+    return program;
+  const std::optional<InputFile> data = env.files.read(settings.appended);
+  if (!data)
+    return std::nullopt;
+  (format.has(OutputFormat::Blocks) ? program.afterBlocks : program.rest) =
+      data->bytes();
+  return program;
+}
+
 void Build::write(OutputSettings output) {
+  if (!settings.appended.empty() && !takesAppendedData(output.format()))
+    env.diags.remark(inFile(settings.appended),
+                     "this is left out, as only a paper tape or an RT-11 image "
+                     "has data after the program");
   output.noSwitchRegister |=
       settings.model && !hasFeature(*settings.model, Feature::SwitchRegister);
   if (output.format().has(OutputFormat::Modules)) {
     if (std::optional<LinkInputs> modules = assemble())
       writeExecutableFile(env, std::move(*modules), settings.link, output);
   } else if (std::optional<Image> image = makeImage()) {
-    writeImage(env, std::move(*image), output.path, output);
+    if (settings.parts.empty() && settings.appended.empty())
+      writeImage(env, std::move(*image), output.path, output);
+    else if (const auto program = complete(
+                 bootProgramOf(output.path, std::move(*image)).loadable,
+                 output.format()))
+      writePrograms(env, *program, output);
   }
 }
 
@@ -148,7 +194,11 @@ std::optional<BootProgram> Build::makeBootProgram() {
     checkLoaderRoom(*image, settings.link.options.memoryKiB, env.diags);
   if (!image || env.diags.hasErrors())
     return std::nullopt;
-  return bootProgramOf(inputs.front().name, std::move(*image));
+  std::optional<Loadable> program =
+      complete(bootProgramOf(inputs.front().name, std::move(*image)).loadable,
+               outputFormat("lda"));
+  return program ? std::optional(BootProgram{std::move(*program), {}})
+                 : std::nullopt;
 }
 
 bool isLibraryOutput(const OutputSettings &output) {

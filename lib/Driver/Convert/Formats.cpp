@@ -118,6 +118,7 @@ std::optional<Bytes> writeCheckedSav(const Loadable &program,
                                             : program.file.vec(),
                         image);
   Bytes file = writeSav(image, settings.noBitmap);
+  llvm::append_range(file, program.rest);
   Word recorded = llvm::support::endian::read16le(&file[sav::transferWord]);
   if (image.hasStart() && recorded != image.transfer)
     diags.warning(noStartWarning, inFile(program.name),
@@ -134,8 +135,11 @@ std::optional<Bytes> writeForegroundImage(const Loadable &program,
                                           Diagnostics &diags) {
   if (program.format == LoadableFormat::Rel)
     return withTransfer(program.file.vec(), program.image);
-  if (program.image.relocations)
-    return writeRel(program.image, settings.noBitmap);
+  if (program.image.relocations) {
+    Bytes file = writeRel(program.image, settings.noBitmap);
+    llvm::append_range(file, program.rest);
+    return file;
+  }
   diags.error(inFile(program.name),
               "a linked program no longer says which words hold addresses; "
               "link its objects with --format=rel");

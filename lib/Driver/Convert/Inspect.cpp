@@ -1,4 +1,4 @@
-// The steps that only read a program: checking it, and comparing two.
+// The step that only reads a program, to check it.
 
 #include "fanfold/Driver/Convert.h"
 #include "fanfold/Tape/Report.h"
@@ -28,21 +28,6 @@ void inspectFile(Environment &env, const InputFile &file,
   if (program->usesAbsoluteLoader() && !program->image.rom)
     checkLoaderSurvives(*program, settings.memory(), env.diags);
   noteOddities(*program, env.diags);
-}
-
-bool compareFiles(Environment &env, llvm::StringRef first,
-                  llvm::StringRef second, const InputSettings &settings) {
-  // A damaged copy is still compared: that shows which bytes to mend.
-  std::vector<Loadable> programs;
-  for (llvm::StringRef path : {first, second}) {
-    std::optional<Loadable> program = readInput(env, path, settings);
-    if (!program)
-      return true;
-    if (program->scan)
-      reportDamage(*program->scan, program->name, env.diags);
-    programs.push_back(std::move(*program));
-  }
-  return printDifferences(programs[0], programs[1], env.out);
 }
 
 } // namespace fanfold

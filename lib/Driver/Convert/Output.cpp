@@ -92,7 +92,7 @@ Complaint checkLoadsAtOnce(const Loadable &program, const llvm::Twine &loader) {
 Complaint checkKeepsRest(const OutputFormat &format, const Loadable &program) {
   if (program.rest.empty() ||
       (format.has(OutputFormat::HeaderAtZero) &&
-       format.has(Relocations) == (program.format == LoadableFormat::Rel)))
+       format.has(Relocations) == program.image.relocations.has_value()))
     return std::nullopt;
   return "the format " + format.name.str() + " has no place for " +
          (program.hasVirtualOverlays

@@ -3,6 +3,7 @@
 #include "Views.h"
 #include "fanfold/Driver/Inputs.h"
 #include "fanfold/Image/ProgramFile.h"
+#include "fanfold/Image/SavLayout.h"
 #include "fanfold/Load/Executable.h"
 #include "fanfold/Object/MacroLibrary.h"
 #include "fanfold/Object/ObjectLibrary.h"
@@ -54,16 +55,67 @@ void dumpMacros(Environment &env, const InputFile &file,
     env.out << (views.records ? macro.text : macro.name + "\n");
 }
 
+/// Shows the bytes that follow a program in its file, eight words to a line.
+void dumpAppendedData(ByteView data, llvm::raw_ostream &out) {
+  constexpr std::size_t lineSize = 16;
+  if (!data.empty())
+    out << "Data after the program, without its lines of zeros\n";
+  for (std::size_t at = 0; at < data.size(); at += lineSize) {
+    const ByteView line = data.drop_front(at).take_front(lineSize);
+    if (sav::isBlank(line))
+      continue;
+    out << octal(at) << ' ';
+    for (std::size_t i = 0; i < line.size(); i += 2)
+      out << ' '
+          << octal(line[i] | (i + 1 < line.size() ? line[i + 1] << 8 : 0));
+    out << '\n';
+  }
+}
+
+/// Returns what one module could not hold of the program, or nothing.
+llvm::StringRef whatYamlLoses(const Loadable &program, std::size_t parts) {
+  if (parts > 1)
+    return "several parts";
+  if (program.image.hasOverlays())
+    return "overlays";
+  if (program.format == LoadableFormat::Rel)
+    return "a list of words to relocate";
+  return program.rest.empty() && program.afterBlocks.empty()
+             ? ""
+             : "data after the program";
+}
+
 void dumpLoadable(Environment &env, const InputFile &file,
                   const DumpViews &views, const InputSettings &input = {}) {
   std::optional<Loadable> loadable = readLoadable(file, input, env.diags);
   if (!loadable)
     return;
+  const std::vector<Image> parts = loadable->parts();
+  if (const llvm::StringRef lost = whatYamlLoses(*loadable, parts.size());
+      views.yaml && !lost.empty())
+    return env.diags.error(inFile(file.name),
+                           "one module cannot hold this file, which has " +
+                               lost + "; ff-dis makes a project of it");
   if (!views.yaml)
     printSummary(*loadable, env.out);
   if (views.records && loadable->scan)
     printBlocks(*loadable, env.out);
-  dumpImage(loadable->image, views, env.out);
+  for (const auto [index, part] : llvm::enumerate(parts)) {
+    if (parts.size() > 1 && views.disassembly)
+      env.out << "Part " << index + 1 << '\n';
+    dumpImage(part, views, env.out);
+  }
+  if (views.records || views.disassembly) {
+    dumpAppendedData(loadable->rest, env.out);
+    dumpAppendedData(loadable->afterBlocks, env.out);
+  }
+  // A strip's loader is no part of the program, but it is on the tape.
+  if (views.disassembly && loadable->format == LoadableFormat::Strip &&
+      loadable->scan && loadable->scan->bootstrap) {
+    env.out << "The loader, in bootstrap format\n";
+    dumpImage(loadable->scan->bootstrap->image, views, env.out);
+  }
+  reportWrongCheckWord(*loadable, env.diags);
   if (loadable->scan)
     reportDamage(*loadable->scan, file.name, env.diags);
 }

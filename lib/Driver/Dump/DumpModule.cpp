@@ -138,6 +138,11 @@ Module toModule(const Image &image) {
   return module;
 }
 
+std::string inSegment(SegmentId segment) {
+  return segment == rootSegment ? ""
+                                : "  in segment " + std::to_string(segment);
+}
+
 void printViews(const Module &module, const DumpViews &views,
                 llvm::raw_ostream &out) {
   if (views.symbols)
@@ -171,11 +176,13 @@ void dumpImage(const Image &image, const DumpViews &views,
           << "  length " << octal(section.size)
           << (section.readOnly ? "  RO" : "  RW")
           << (section.data ? ",D" : ",I")
-          << (section.absolute ? ",ABS" : ",REL")
-          << (section.segment == rootSegment
-                  ? ""
-                  : "  in segment " + std::to_string(section.segment))
+          << (section.absolute ? ",ABS" : ",REL") << inSegment(section.segment)
           << '\n';
+    if (image.relocations)
+      for (const Relocation &word : *image.relocations)
+        out << "RLD at " << octal(word.address) << "  " << octal(word.value)
+            << (word.negative ? " less" : " plus") << " the distance moved"
+            << inSegment(word.segment) << '\n';
     printLineSummary(image.lines, out);
   }
   printViews(toModule(image), views, out);

@@ -1,0 +1,1 @@
+fanfold_library(Recover USES ISA Image)

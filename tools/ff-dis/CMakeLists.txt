@@ -1,0 +1,1 @@
+fanfold_tool(ff-dis USES HostSimulate DriverRecoverRun)
