@@ -7,7 +7,7 @@
 
 namespace fanfold {
 
-/// Of objects or of macros.
+/// Whether the file is a library of objects or of macros.
 bool isLibrary(const InputFile &file);
 
 /// What `earlier` is ("a source file"), if an output of this kind must not

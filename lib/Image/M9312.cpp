@@ -22,6 +22,20 @@ Word rewire(unsigned word) {
   return ((word & ~swapped) | (word >> 8 & 1) | (word & 1) << 8) ^ inverted;
 }
 
+/// CRC-16 of all but the last word.
+Word crcOf(ByteView words, bool skipsVector) {
+  constexpr Word polynomial = 0120001;
+  Word crc = 0;
+  for (std::size_t at = 0; at + 2 < words.size(); at += 2) {
+    if (skipsVector && at == powerUpVector)
+      continue;
+    crc ^= wordAt(words, at);
+    for (unsigned bit = 0; bit < 16; ++bit)
+      crc = crc >> 1 ^ (crc % 2 != 0 ? polynomial : 0);
+  }
+  return crc;
+}
+
 bool hasSizeOfProm(ByteView cells) {
   return llvm::is_contained({256U, 512U, 1024U}, cells.size());
 }
@@ -37,18 +51,23 @@ std::optional<AddressRange> m9312Socket(Word address) {
   return std::nullopt;
 }
 
+/// In a boot PROM the board answers at the power-up vector with its switches,
+/// so that word is left out.
 Word m9312CheckWord(ByteView words) {
-  constexpr Word polynomial = 0120001;
-  Word crc = 0;
-  for (std::size_t at = 0; at + 2 < words.size(); at += 2) {
-    // The board answers here with its switches, in place of the PROM's word.
-    if (words.size() == bootPromSize && at == powerUpVector)
-      continue;
-    crc ^= wordAt(words, at);
-    for (unsigned bit = 0; bit < 16; ++bit)
-      crc = crc >> 1 ^ (crc % 2 != 0 ? polynomial : 0);
-  }
-  return crc;
+  return crcOf(words, /*skipsVector=*/words.size() == bootPromSize);
+}
+
+bool hasPlaceForCheckWord(ByteView words) {
+  return words.size() != bootPromSize ||
+         wordAt(words, powerUpVector) == bootSockets.address ||
+         wordAt(words, words.size() - 4) == 0;
+}
+
+/// Some of DEC's boot PROMs do count the vector.
+bool hasWrongCheckWord(ByteView words) {
+  Word last = wordAt(words, words.size() - 2);
+  return hasPlaceForCheckWord(words) && last != m9312CheckWord(words) &&
+         last != crcOf(words, /*skipsVector=*/false);
 }
 
 Bytes encodeM9312Prom(ByteView words) {

@@ -56,7 +56,8 @@ std::uint32_t endOfRoot(const Image &image) {
                              : highLimit(image) + 2;
 }
 
-/// Of the root, or of all memory if there are no overlays.
+/// The blocks that hold the root, which is all of memory if there are no
+/// overlays.
 std::uint32_t blocksOfMemory(const Image &image) {
   std::uint32_t end =
       image.hasOverlays() ? endOfRoot(image) : image.firstFreeAddress();

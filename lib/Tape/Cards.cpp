@@ -12,7 +12,7 @@
 namespace fanfold {
 namespace {
 
-/// As many as fit in 80 columns.
+/// A card holds as many bytes as fit in 80 columns.
 constexpr std::size_t bytesPerCard = 16;
 constexpr std::size_t byteDigits = 3;
 constexpr unsigned textCard = 0;

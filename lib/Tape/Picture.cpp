@@ -23,7 +23,7 @@ constexpr double margin = 6;
 constexpr double captionHeight = 8;
 constexpr double rowHeight = tapeWidth + 13;
 constexpr double labelSize = 3;
-/// Of one letter, a little wider than in most monospaced fonts.
+/// The width of a letter, which is a little more than in most monospaced fonts.
 constexpr double letterWidth = 0.62 * labelSize;
 constexpr double pageWidth = framesPerRow * pitch + 2 * margin;
 

@@ -55,11 +55,9 @@ void printRanges(const Image &image, llvm::raw_ostream &out) {
           << " in region " << segment.region << '\n';
 }
 
-bool hasWrongCheckWord(const Loadable &loadable) {
-  if (!loadable.isM9312Dump())
-    return false;
-  ByteView words = loadable.image.ranges.front().bytes;
-  return fanfold::wordAt(words, words.size() - 2) != m9312CheckWord(words);
+bool isDamagedProm(const Loadable &loadable) {
+  return loadable.isM9312Dump() &&
+         hasWrongCheckWord(loadable.image.ranges.front().bytes);
 }
 
 void printOtherContents(const Loadable &loadable, llvm::raw_ostream &out) {
@@ -167,7 +165,7 @@ void printSummary(const Loadable &loadable, llvm::raw_ostream &out) {
   if (loadable.usesAbsoluteLoader() && canBeTape)
     out << (loadable.scan ? ", " : "; as a tape, ")
         << plural(scan.blocks.size(), "block");
-  if (scan.isDamaged() || hasWrongCheckWord(loadable))
+  if (scan.isDamaged() || isDamagedProm(loadable))
     out << ", DAMAGED\n";
   else
     out << (loadable.rest.empty() ? ", sound\n" : ", checked in part\n");
@@ -228,7 +226,7 @@ void noteOddities(const Loadable &loadable, Diagnostics &diags) {
 }
 
 void reportWrongCheckWord(const Loadable &loadable, Diagnostics &diags) {
-  if (!hasWrongCheckWord(loadable))
+  if (!isDamagedProm(loadable))
     return;
   const ByteRange &words = loadable.image.ranges.front();
   diags.error(inFile(loadable.name),

@@ -17,7 +17,7 @@ std::optional<Disk> Disk::open(const InputFile &file, Diagnostics &diags) {
     disk.imageDisk = ImageDisk::read(file, diags);
     if (!disk.imageDisk)
       return std::nullopt;
-  } else if (file.text.size() > diskBlockSize &&
+  } else if (file.text.size() > diskBlockSize && file.text.size() % 128 == 0 &&
              file.text.take_back(diskBlockSize).starts_with("simh")) {
     disk.footer = disk.original.take_back(diskBlockSize);
     disk.original = disk.original.drop_back(diskBlockSize);

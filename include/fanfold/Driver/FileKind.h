@@ -37,7 +37,7 @@ enum class FileKind : std::uint8_t {
   Bk,
   IntelHex,
   M9312Prom, ///< Its cells as bytes; in Intel HEX it has that kind.
-  Raw,       ///< Only ever by an option.
+  Raw,       ///< No file is taken for raw memory unless an option says so.
 };
 
 constexpr bool isLinkInput(FileKind kind) {

@@ -17,7 +17,7 @@ struct InputSettings {
   std::optional<Word> base{};
   /// The address of an a.out's data.
   std::optional<Word> dataBase{};
-  /// In place of what the file seems to be.
+  /// The file is read as this kind, whatever it seems to be.
   std::optional<FileKind> kind{};
 
   unsigned memory() const { return memoryKiB.value_or(defaultMemoryKiB); }

@@ -20,7 +20,7 @@ std::optional<Loadable> addMonitor(const Loadable &program,
                                    std::optional<std::uint32_t> memoryBytes,
                                    Diagnostics &diags);
 
-/// The same for tapes, which are to suit any memory, and must fit in
+/// Adds the monitor to tapes, which are to suit any memory, and must fit in
 /// `memoryKiB`.
 bool addMonitors(llvm::MutableArrayRef<Loadable> programs,
                  std::optional<unsigned> memoryKiB, Diagnostics &diags);

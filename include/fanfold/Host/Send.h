@@ -12,7 +12,7 @@ struct SendSettings {
   std::string port;
   unsigned baud = 9600;
   unsigned timeoutSeconds = 3;
-  /// Nothing means the loader.
+  /// Without a console, the tape is fed to a loader.
   std::optional<ConsoleKind> console = ConsoleKind::Odt;
   std::optional<Word> entry;
   InputSettings input;

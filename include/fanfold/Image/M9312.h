@@ -17,6 +17,12 @@ std::optional<AddressRange> m9312Socket(Word address);
 /// The CRC that DEC keeps in a PROM's last word. `words` fills a socket.
 Word m9312CheckWord(ByteView words);
 
+/// Whether the last word is meant as a check word: the PROM is a console's, has
+/// DEC's power-up vector, or has a gap before that word.
+bool hasPlaceForCheckWord(ByteView words);
+/// Whether it has a place for one, and that holds something else.
+bool hasWrongCheckWord(ByteView words);
+
 /// The cells of the PROM that the board reads as these words.
 Bytes encodeM9312Prom(ByteView words);
 

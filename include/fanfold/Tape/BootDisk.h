@@ -5,7 +5,8 @@
 
 namespace fanfold {
 
-/// One for each of the menu's keys, 1 to 9 and A to Z. They always fit.
+/// The menu has the keys 1 to 9 and A to Z. So many programs always fit on the
+/// disk.
 constexpr std::size_t maxDiskPrograms = 35;
 
 /// The menu is headed by `title` and names each program after its file.

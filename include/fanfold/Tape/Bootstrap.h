@@ -24,7 +24,7 @@ constexpr Word checksumHaltOffset = 0212;
 constexpr Word noStartHaltOffset = 0312;
 constexpr Word bootstrapOffset = 0344;
 
-/// xx7400 for a memory of at least 8 KiB.
+/// The address xx7400 in a memory of this size, which is at least 8 KiB.
 Word loaderPage(unsigned memoryKiB);
 
 /// What to deposit at, and start at, loaderPage + bootstrapOffset.

@@ -6,7 +6,7 @@
 
 namespace fanfold {
 
-/// Over six miles of tape.
+/// A file of this size would be over six miles of tape.
 constexpr std::size_t maxLoadableSize = std::size_t{4} << 20;
 
 enum class LoadableFormat {

@@ -49,14 +49,14 @@ struct DirectoryEntry {
   Word date = 0;
   Bytes extra{}; ///< What the volume's owner keeps with each entry.
   std::size_t firstBlock = 0;
-  std::size_t segment = 1; ///< The one that it was read from.
+  std::size_t segment = 1; ///< The segment that the entry was read from.
 
   bool isFile() const { return (status & Permanent) != 0; }
   bool isProtected() const { return (status & Protected) != 0; }
 };
 
 struct Directory {
-  Word segments = 1; ///< How many there is room for.
+  Word segments = 1; ///< The directory has room for so many segments.
   Word extraBytes = 0;
   std::vector<DirectoryEntry> entries{};
 

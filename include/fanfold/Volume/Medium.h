@@ -28,13 +28,13 @@ struct BlockOrder {
 struct Medium {
   llvm::StringLiteral name; ///< "rk05".
   std::size_t imageSize;
-  Word blocks;   ///< Those that RT-11 uses.
-  Word segments; ///< Of the directory, as RT-11's INITIALIZE makes it.
+  Word blocks;   ///< The number of blocks that a volume uses.
+  Word segments; ///< RT-11's INITIALIZE gives the directory so many.
   BlockOrder order{};
   /// Its last track holds the maker's list of bad sectors.
   bool listsBadSectors = false;
 
-  /// As it leaves the factory, with no file system.
+  /// The image of a medium as it leaves the factory, with no file system.
   Bytes blankImage() const;
 };
 

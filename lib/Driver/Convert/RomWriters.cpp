@@ -73,19 +73,14 @@ bool loadsWord(const Image &image, std::uint32_t address) {
 /// Fills in the last word of a PROM, unless the program has a use for it.
 void supplyCheckWord(const Loadable &program, AddressRange socket,
                      Bytes &memory, Diagnostics &diags) {
-  constexpr Word firstBootSocket = 0173000;
   std::uint32_t last = socket.end() - 2;
-  bool isLaidOutAsDecs =
-      socket.address < firstBootSocket ||
-      wordAt(memory, socket.address + powerUpVector) == firstBootSocket;
-  if (!isLaidOutAsDecs && loadsWord(program.image, last) &&
-      loadsWord(program.image, last - 2))
-    return;
-  Word check = m9312CheckWord(ByteView(memory).drop_front(socket.address));
+  ByteView words = ByteView(memory).drop_front(socket.address);
+  Word check = m9312CheckWord(words);
   Word given = wordAt(memory, last);
-  if (given == 0 || !loadsWord(program.image, last))
+  if (!loadsWord(program.image, last) ||
+      (given == 0 && hasPlaceForCheckWord(words)))
     llvm::support::endian::write16le(&memory[last], check);
-  else if (given != check && isLaidOutAsDecs)
+  else if (hasWrongCheckWord(words))
     diags.warning(checkWordWarning, inFile(program.name),
                   "the program loads " + octal(given) + " at " + octal(last) +
                       ", but the PROM's check word is " + octal(check) +

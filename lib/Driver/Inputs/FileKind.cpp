@@ -187,6 +187,8 @@ bool hasSizeOfDisk(std::size_t size) {
 }
 
 std::optional<FileKind> kindOfDisk(const InputFile &file) {
+  if (!file.text.contains('\0'))
+    return std::nullopt;
   Diagnostics unseen;
   std::optional<Disk> disk = Disk::open(file, unseen);
   if (std::optional<FileSystem> system =

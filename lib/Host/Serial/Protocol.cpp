@@ -16,13 +16,14 @@ using namespace std::chrono_literals;
 using Reply = Keystrokes::Reply;
 using Timeout = SerialPort::Timeout;
 
-/// Longer than a character takes at 110 baud.
+/// This pause is longer than a character takes at 110 baud.
 constexpr Timeout quietTime = 150ms;
 /// An M9312 answers only once it has two characters.
 constexpr int greetings = 2;
 /// No console says this much in reply to one key.
 constexpr std::size_t longestReply = 200;
-/// Under two seconds at 110 baud, which bounds the wait after an interrupt.
+/// So many frames take under two seconds at 110 baud, which bounds the wait
+/// after an interrupt.
 constexpr std::size_t framesPerWrite = 16;
 
 std::string quote(llvm::StringRef text) {
@@ -31,7 +32,7 @@ std::string quote(llvm::StringRef text) {
   return "\"" + quoted + "\"";
 }
 
-/// Its third prompt, @, is also ODT's.
+/// The M9312 has a third prompt, @, which is also ODT's.
 bool isM9312Prompt(llvm::StringRef heard) {
   return heard.rtrim().ends_with("$") || heard.rtrim().ends_with(">");
 }
@@ -69,7 +70,8 @@ private:
   SerialPort &port;
   ConsoleKind kind;
   Timeout timeout;
-  std::string heard;     ///< Since the last key, without parity or padding.
+  std::string
+      heard; ///< What came since the last key, without parity or padding.
   bool isInStep = false; ///< No answer to the greeting can still be coming.
 };
 
