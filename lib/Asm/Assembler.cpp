@@ -21,7 +21,7 @@ const Language &languageOf(Dialect dialect) {
       {makeDecAssembly, decDirectiveHelp}, // dec
       {makeDecAssembly, decDirectiveHelp}, // macro11
       {makePdpy11Assembly, pdpy11DirectiveHelp},
-      {makeDecAssembly, decDirectiveHelp}, // gnu
+      {makeGnuAssembly, gnuDirectiveHelp},
   });
   return languages[static_cast<size_t>(dialect)];
 }
