@@ -1,5 +1,7 @@
 #include "HostLink.h"
 
+#include "Devices/Keyboard.h"
+
 namespace fanfold {
 namespace {
 
@@ -9,6 +11,9 @@ using namespace std::chrono_literals;
 /// escape key, and between visits in a run that keeps real time.
 constexpr std::uint64_t flushInterval = 1'000'000;
 constexpr std::uint64_t realtimeInterval = 4'000;
+constexpr std::uint64_t shortestGlance = 256;
+/// A loop that polls at least once in this many instructions does no real work.
+constexpr std::uint64_t idlePollInterval = 32;
 
 /// Long enough for the process that fills a pipe to get started.
 constexpr std::chrono::microseconds pipePatience = 250ms;
@@ -30,9 +35,44 @@ void HostLink::restart(ByteView keys) {
   open.reset();
   visitAt = now + keyTime;
   flushAt = now;
+  if (glanceInterval != 0)
+    typePromptly();
+}
+
+void HostLink::typePromptly() { glanceAfter(shortestGlance); }
+
+void HostLink::glanceAfter(std::uint64_t instructions) {
+  glanceInterval = instructions;
+  glanceAt = machine.now() + instructions;
+  pollsAtGlance = machine.devices.keyboard->polls();
+}
+
+/// While the program works, the glances come ever less often.
+HostLink::Outcome HostLink::glance() {
+  const Keyboard &keyboard = *machine.devices.keyboard;
+  const std::uint64_t polls = keyboard.polls() - pollsAtGlance;
+  const bool isIdle = polls * idlePollInterval >= glanceInterval &&
+                      !keyboard.holdsKey() && !machine.isBusy() &&
+                      machine.dialogue.isOver();
+  glanceAfter(isIdle ? shortestGlance : std::min(2 * glanceInterval, keyTime));
+  if (!isIdle)
+    return {};
+  readInput();
+  if (feeder.isEmpty()) {
+    glanceAt = Bus::never;
+    return {};
+  }
+  const Observation seen{.now = machine.now(),
+                         .progress = Progress::AwaitsOutside,
+                         .isListening = true};
+  sampler.restart();
+  feeder.note(seen);
+  return conclude(seen);
 }
 
 HostLink::Outcome HostLink::visit() {
+  if (machine.now() < visitAt)
+    return glance();
   if (!open) {
     const std::optional<Observation> seen = sampler.look();
     if (!seen) {

@@ -18,7 +18,7 @@ public:
       : isPaced(boot.machine.setup.realtime), boot(boot), machine(boot.machine),
         console(console), sampler(boot) {}
 
-  std::uint64_t nextVisit() const { return visitAt; }
+  std::uint64_t nextVisit() const { return std::min(visitAt, glanceAt); }
   /// Must be shown the instructions up to the next visit, if not null.
   Observer *observer() { return sampler.observer(); }
 
@@ -35,6 +35,10 @@ public:
   /// Starts afresh at the present time, with `keys` to be typed again.
   void restart(ByteView keys);
 
+  /// From now on, a program that does nothing but poll the keyboard gets its
+  /// next key without waiting for a visit. A short test is mostly such waits.
+  void typePromptly();
+
   /// Whether the run is held to real time. It may change between visits.
   bool isPaced;
 
@@ -47,6 +51,8 @@ private:
     std::optional<HostTime> listenUntil{};
   };
 
+  void glanceAfter(std::uint64_t instructions);
+  Outcome glance();
   bool awaitsKey(const Observation &seen) const;
   Visit plan(const Observation &seen);
   std::optional<HostTime> listeningTime(const Observation &seen);
@@ -64,6 +70,10 @@ private:
   std::optional<Visit> open;
   std::uint64_t visitAt = keyTime;
   std::uint64_t flushAt = 0;
+  /// A glance looks only at how often the keyboard has been polled.
+  std::uint64_t glanceAt = Bus::never;
+  std::uint64_t glanceInterval = 0;
+  std::uint64_t pollsAtGlance = 0;
   bool hasInputEnded = false;
   bool hasEscaped = false;
   bool isPipeSlow = false;

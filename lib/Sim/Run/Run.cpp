@@ -233,6 +233,7 @@ void Run::returnToMark() {
   frontier = markTime;
   host = std::make_unique<HostLink>(*boot, console);
   host->restart({});
+  host->typePromptly();
 }
 
 void Run::restore(const Snapshot &snapshot) {
