@@ -27,27 +27,26 @@ bool namesPlace(const ImageSymbol &symbol) {
 /// The ways in which a name can stand for a symbol, the best first.
 enum class NameMatch : std::uint8_t { Exact, OtherCase, CName, Cut, None };
 
-/// Whether a symbol's assembler kept more of a name than MACRO-11's six
-/// capitals, going by the other names of its module.
-bool isWholeName(const ImageSymbol &symbol, llvm::ArrayRef<ImageSymbol> all) {
-  return llvm::any_of(all, [&](const ImageSymbol &other) {
-    return other.module == symbol.module &&
-           (other.name.size() > significantCharacters ||
-            llvm::any_of(other.name, llvm::isLower));
-  });
-}
-
+/// How an assembler treats names shows in those of its module: only one that
+/// tells letter cases apart keeps small letters, and only one with long names
+/// keeps more than six characters.
 NameMatch matchOf(llvm::StringRef name, const ImageSymbol &symbol,
                   llvm::ArrayRef<ImageSymbol> all) {
   llvm::StringRef spelling = symbol.name;
-  if (name.equals_insensitive(spelling))
-    return name == spelling ? NameMatch::Exact : NameMatch::OtherCase;
+  if (name == spelling)
+    return NameMatch::Exact;
   if (spelling.starts_with("_") && spelling.drop_front() == name)
     return NameMatch::CName;
-  if (name.take_front(significantCharacters).equals_insensitive(spelling) &&
-      !isWholeName(symbol, all))
-    return NameMatch::Cut;
-  return NameMatch::None;
+  const bool isWhole = name.equals_insensitive(spelling);
+  if (!isWhole &&
+      !name.take_front(significantCharacters).equals_insensitive(spelling))
+    return NameMatch::None;
+  for (const ImageSymbol &other : all)
+    if (other.module == symbol.module &&
+        (llvm::any_of(other.name, llvm::isLower) ||
+         (!isWhole && other.name.size() > significantCharacters)))
+      return NameMatch::None;
+  return isWhole ? NameMatch::OtherCase : NameMatch::Cut;
 }
 
 } // namespace

@@ -171,7 +171,7 @@ TestRun::runToEnd(std::optional<std::uint64_t> limit) {
   } else if (console.output.size() > mostOutput) {
     reportRunaway("after printing more than " +
                   plural(mostOutput, "character") + ", which begin " +
-                  quoted(llvm::StringRef(console.output).take_front(40)));
+                  quoted(llvm::StringRef(console.output).take_front(20)));
   } else if (!event) {
     reportRunaway("within " + plural(allowed, "instruction") +
                   "; max-instructions allows more");

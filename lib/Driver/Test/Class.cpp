@@ -21,7 +21,10 @@ namespace vfs = llvm::vfs;
 constexpr std::size_t maxSubmissionLines = 1'000'000;
 constexpr std::size_t maxSubmissionBytes = std::size_t{32} << 20;
 
-/// It judges a path by where it really leads, with all links followed.
+constexpr std::size_t errorsKept = 20;
+
+/// This file system judges a path by where it really leads, with all links
+/// followed.
 class Sandbox final : public vfs::FileSystem {
 public:
   explicit Sandbox(vfs::FileSystem &real) : real(real) {}
@@ -186,6 +189,11 @@ TestSuite Grader::grade(llvm::StringRef name) const {
     suite = runTests(files, tests, std::move(settings), coverage);
   }
   suite.name = name;
+  // The reports repeat these for each test, and a source can make any number.
+  std::erase_if(suite.messages, [](const Diagnostic &message) {
+    return message.severity != Severity::Error;
+  });
+  suite.messages.resize(std::min(suite.messages.size(), errorsKept));
   if (!sandbox.refused.empty())
     suite.messages.insert(
         suite.messages.begin(),

@@ -131,6 +131,7 @@ TEST(ProgramTest, NamesAreFoundAsTheirAssemblerKeptThem) {
   };
   EXPECT_EQ(valueOf("count"), 1);
   EXPECT_EQ(valueOf("Count"), 2);
+  EXPECT_EQ(valueOf("COUNT"), 0);
   EXPECT_EQ(valueOf("buffer2"), 0);
   EXPECT_EQ(valueOf("main"), 4);
   EXPECT_EQ(valueOf("sortedlist"), 5);
