@@ -241,14 +241,14 @@ void TestCommand::report(llvm::ArrayRef<Diagnostic> messages) {
 
 void TestCommand::show(const TestSuite &suite) {
   report(suite.messages);
+  if (!suite.wasBuilt)
+    return;
   for (const TestResult &result : suite.results) {
     const std::string title = result.at.file + ": " + result.name + '\n';
     if (result.verdict == Verdict::Passed) {
       out() << "PASS  " << title;
     } else if (result.verdict == Verdict::Error) {
-      // Where the program was not built, the suite's messages have said so.
-      if (!result.messages.empty())
-        out() << "ERROR " << title;
+      out() << "ERROR " << title;
       report(result.messages);
     } else {
       out() << "FAIL  " << title << formatMessages(result.messages)
@@ -324,6 +324,9 @@ int TestCommand::grade() {
   if (Complaint complaint = readTestSettings(tool.files.fileSystem(), {},
                                              job.arguments, teachers))
     return tool.usageError(*complaint);
+  for (const std::string &path : teachers.building.inputs)
+    if (!tool.files.read(path))
+      return exitBadInput;
   auto readSubmission = [&](llvm::vfs::FileSystem &files, llvm::StringRef path,
                             TestSettings &settings) {
     return readTestSettings(files, path.str(), job.arguments, settings);
@@ -337,6 +340,7 @@ int TestCommand::grade() {
   }
   if (!tool.diags.hasErrors())
     writeOutputs();
+  report(findFaultyTests(suites));
   return exitSuccess;
 }
 

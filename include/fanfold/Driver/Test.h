@@ -26,8 +26,9 @@ struct TestSuite {
   std::string name;
   /// The errors and warnings of building and booting.
   std::vector<Diagnostic> messages{};
-  /// If that has failed, each has the verdict Error and no message of its own.
   std::vector<TestResult> results{};
+  /// If false, each result has the verdict Error and no message of its own.
+  bool wasBuilt = true;
 };
 
 /// A program that has been built and booted, ready for any number of tests.

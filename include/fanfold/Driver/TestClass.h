@@ -28,6 +28,10 @@ struct Grader {
   CoverageSum *coverage = nullptr;
 };
 
+/// A submission may lack a label, but a test that fits none of several programs
+/// is itself at fault. This gives the errors of such tests.
+std::vector<Diagnostic> findFaultyTests(llvm::ArrayRef<TestSuite> suites);
+
 /// The submission's points, and a line for each test that it has not passed.
 void printGrade(const TestSuite &suite, llvm::raw_ostream &out);
 

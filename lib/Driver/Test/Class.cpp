@@ -161,6 +161,25 @@ std::vector<std::string> findSubmissions(Environment &env,
   return names;
 }
 
+std::vector<Diagnostic> findFaultyTests(llvm::ArrayRef<TestSuite> suites) {
+  std::vector<const TestSuite *> built;
+  for (const TestSuite &suite : suites)
+    if (suite.wasBuilt)
+      built.push_back(&suite);
+  std::vector<Diagnostic> errors;
+  if (built.size() < 2)
+    return errors;
+  for (std::size_t index = 0; index < built.front()->results.size(); ++index) {
+    if (llvm::any_of(built, [&](const TestSuite *suite) {
+          return suite->results[index].verdict != Verdict::Error;
+        }))
+      continue;
+    errors.push_back(built.front()->results[index].messages.front());
+    errors.back().notes.push_back({{}, "no submission could run this test"});
+  }
+  return errors;
+}
+
 TestSuite Grader::grade(llvm::StringRef name) const {
   Sandbox sandbox(files.fileSystem());
   // The name itself is not resolved, as it may be a link that leads elsewhere.

@@ -56,8 +56,7 @@ std::string xmlCounts(llvm::ArrayRef<TestSuite> suites) {
 }
 
 std::string failureText(const TestSuite &suite, const TestResult &result) {
-  return formatMessages(result.messages.empty() ? suite.messages
-                                                : result.messages);
+  return formatMessages(suite.wasBuilt ? result.messages : suite.messages);
 }
 
 void writeTestCase(const TestSuite &suite, const TestResult &result,
@@ -110,7 +109,7 @@ std::string formatMessages(llvm::ArrayRef<Diagnostic> messages) {
 std::string summarize(const TestSuite &suite, const TestResult &result) {
   constexpr std::size_t errorsShown = 3;
   constexpr std::size_t longestReason = 400;
-  const bool wasBuilt = !result.messages.empty();
+  const bool wasBuilt = suite.wasBuilt;
   std::vector<std::string> reasons;
   for (const Diagnostic &error : wasBuilt ? result.messages : suite.messages) {
     if (error.severity != Severity::Error || reasons.size() == errorsShown)
@@ -164,10 +163,9 @@ void printGrade(const TestSuite &suite, llvm::raw_ostream &out) {
   for (const TestResult &result : suite.results) {
     if (result.verdict == Verdict::Passed)
       continue;
-    const bool wasBuilt = !result.messages.empty();
-    out << "  " << (wasBuilt ? result.name + ": " : "")
+    out << "  " << (suite.wasBuilt ? result.name + ": " : "")
         << legible(summarize(suite, result)) << '\n';
-    if (!wasBuilt)
+    if (!suite.wasBuilt)
       break;
   }
 }

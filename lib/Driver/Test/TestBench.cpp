@@ -144,7 +144,7 @@ TestResult TestBench::run(const TestFile &file, const TestCase &test) {
 
 TestSuite unrunnableSuite(const TestFile &file,
                           std::vector<Diagnostic> reasons) {
-  TestSuite suite{file.path, std::move(reasons)};
+  TestSuite suite{file.path, std::move(reasons), {}, false};
   for (const TestCase &test : file.tests)
     suite.results.push_back({.name = test.name.text,
                              .at = file.locate(test.name),
