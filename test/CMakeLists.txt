@@ -3,6 +3,14 @@ find_program(FANFOLD_LIT NAMES lit.py lit HINTS ${llvm_bindir}/../build/utils/li
 find_program(FANFOLD_FILECHECK FileCheck HINTS ${llvm_bindir} ${llvm_bindir}/../libexec/llvm REQUIRED)
 get_filename_component(llvm_test_tools ${FANFOLD_FILECHECK} DIRECTORY)
 
+# Optimising the tests would cost more time than it saves, so they need a precompiled
+# header of their own.
+add_library(FanfoldTestPrecompiled OBJECT ${PROJECT_BINARY_DIR}/Precompiled.cpp)
+target_link_libraries(FanfoldTestPrecompiled PRIVATE FanfoldLLVM GTest::gtest_main)
+target_compile_options(FanfoldTestPrecompiled PRIVATE -O0)
+get_target_property(headers FanfoldPrecompiled PRECOMPILE_HEADERS)
+target_precompile_headers(FanfoldTestPrecompiled PRIVATE ${headers} <gtest/gtest.h> <random>)
+
 # unit/LIBRARY holds the GoogleTest cases of one library; they may use any other.
 get_property(libraries GLOBAL PROPERTY FANFOLD_LIBRARIES)
 file(GLOB folders CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/unit unit/*)
@@ -10,12 +18,14 @@ foreach(name IN LISTS folders)
   file(GLOB sources CONFIGURE_DEPENDS unit/${name}/*.cpp)
   if(sources)
     add_executable(${name}Tests ${sources})
+    if(FANFOLD_STATIC AND FANFOLD_HAS_GOLD)
+      target_link_options(${name}Tests PRIVATE -fuse-ld=gold)
+    endif()
     fanfold_use(${name}Tests ${libraries})
     target_link_libraries(${name}Tests PRIVATE GTest::gtest_main)
-    # Optimising the tests would cost more time than it saves.
     target_compile_options(${name}Tests PRIVATE -O0)
     set_target_properties(${name}Tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY unit
-                          DISABLE_PRECOMPILE_HEADERS ON)
+                          PRECOMPILE_HEADERS_REUSE_FROM FanfoldTestPrecompiled)
     add_test(NAME unit-${name} COMMAND ${name}Tests --gtest_brief=1)
   endif()
 endforeach()

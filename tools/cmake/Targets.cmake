@@ -17,15 +17,15 @@ function(fanfold_emulate name)
        FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE)
 endfunction()
 
-# Reading these would otherwise be a third of the build. clang-tidy runs without
-# them, and so finds a file that forgets an include.
+# Reading these would otherwise be a third of the build.
 file(CONFIGURE OUTPUT Precompiled.cpp CONTENT "")
 add_library(FanfoldPrecompiled OBJECT ${PROJECT_BINARY_DIR}/Precompiled.cpp)
 target_link_libraries(FanfoldPrecompiled PRIVATE FanfoldLLVM)
 target_precompile_headers(FanfoldPrecompiled PRIVATE
   <llvm/ADT/DenseMap.h> <llvm/ADT/STLExtras.h> <llvm/ADT/StringExtras.h>
   <llvm/ADT/StringMap.h> <llvm/Support/Format.h> <llvm/Support/raw_ostream.h>
-  <algorithm> <deque> <functional> <map> <memory> <set>)
+  <llvm/Support/JSON.h> <llvm/Support/Path.h> <llvm/Support/VirtualFileSystem.h>
+  <algorithm> <chrono> <deque> <functional> <map> <memory> <set> <variant>)
 
 # gold links the static tools sooner, and a tool that it has just written starts sooner
 # too. On Arm its static programs cannot catch an exception.
@@ -55,7 +55,8 @@ set(fanfold_separate_folders
     ISA/Timing Sim/Devices Sim/Exec)
 
 function(fanfold_unite target)
-  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP
+                        UNITY_BUILD_CODE_BEFORE_INCLUDE "// NOLINTNEXTLINE(bugprone-suspicious-include)")
   foreach(source IN LISTS ARGN)
     get_filename_component(folder ${source} DIRECTORY)
     file(RELATIVE_PATH folder ${PROJECT_SOURCE_DIR}/lib ${folder})

@@ -39,7 +39,8 @@ Complaint prepare(RunCommand &command, Environment &env,
   if (request.inputs.empty() && llvm::none_of(given, [](const auto &argument) {
         return argument.key.empty();
       }))
-    arguments.emplace_back(".");
+    arguments.insert(arguments.begin(), request.defaultProgram.begin(),
+                     request.defaultProgram.end());
   std::vector<std::string> inputs;
   if (Complaint complaint = options.parse(arguments, inputs))
     return complaint;

@@ -10,9 +10,11 @@ namespace fanfold {
 
 /// The arguments of a launch request.
 struct LaunchRequest {
-  std::vector<std::string> inputs; ///< With none, the folder's project.
-  std::vector<std::string> args;   ///< Options of `fanfold run`.
+  std::vector<std::string> inputs;
+  std::vector<std::string> args; ///< Options of `fanfold run`.
   std::string cwd;
+  /// The inputs and options to take if neither of the lists names an input.
+  std::vector<std::string> defaultProgram;
 };
 
 class DebugAdapter {

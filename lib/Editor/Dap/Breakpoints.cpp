@@ -1,5 +1,7 @@
 #include "Breakpoints.h"
 
+#include "fanfold/Support/Octal.h"
+
 #include "llvm/ADT/StringSwitch.h"
 
 namespace fanfold::dap {
@@ -71,10 +73,85 @@ StopPoint parseRequest(Target &target, Breakpoints::Kind kind,
   }
 }
 
+using HitFilter = std::function<bool(std::uint64_t count)>;
+
+/// A count alone means that hit and all later ones.
+HitFilter parseHitCondition(llvm::StringRef text) {
+  llvm::StringRef digits = text.trim().ltrim("<>=%").ltrim();
+  llvm::StringRef relation = text.trim().drop_back(digits.size()).rtrim();
+  digits.consume_back(".");
+  std::uint64_t n = 0;
+  HitFilter filter;
+  if (text.trim().empty() || !digits.getAsInteger(10, n))
+    filter =
+        llvm::StringSwitch<HitFilter>(relation)
+            .Cases("", ">=", [n](std::uint64_t count) { return count >= n; })
+            .Cases("=", "==", [n](std::uint64_t count) { return count == n; })
+            .Case(">", [n](std::uint64_t count) { return count > n; })
+            .Case("<", [n](std::uint64_t count) { return count < n; })
+            .Case("<=", [n](std::uint64_t count) { return count <= n; })
+            .Case("%", [n](std::uint64_t count) { return count % n == 0; })
+            .Default(nullptr);
+  if (!filter || (relation == "%" && n == 0))
+    throw DebugError(
+        "expected a decimal count of hits, such as 5, ==5, >5 or %5");
+  return filter;
+}
+
+/// The text of a log point, with an expression in each pair of braces.
+class LogMessage {
+public:
+  LogMessage(llvm::StringRef text, const StopPoint &point,
+             DebugEngine &engine) {
+    while (text.contains('{')) {
+      auto [before, rest] = text.split('{');
+      if (!rest.contains('}'))
+        throw DebugError("a { in the message has no }");
+      auto [expression, after] = rest.split('}');
+      parts.emplace_back(before, engine.compileCondition(point, expression));
+      text = after;
+    }
+    parts.emplace_back(text, std::nullopt);
+  }
+
+  void print(Target &target) const {
+    target.console.finishLine();
+    for (const auto &[text, expression] : parts) {
+      target.reports << text;
+      try {
+        if (expression)
+          target.reports << octal(
+              expression->evaluate(target.engine().processor()));
+      } catch (const DebugError &error) {
+        target.reports << '<' << error.what() << '>';
+      }
+    }
+    target.reports << '\n';
+  }
+
+private:
+  std::vector<std::pair<std::string, std::optional<Expression>>> parts;
+};
+
+HitFilter makeFilter(Target &target, const StopPoint &point,
+                     const Object &request) {
+  HitFilter counts = parseHitCondition(optionalText(request, "hitCondition"));
+  llvm::StringRef text = optionalText(request, "logMessage");
+  if (text.empty())
+    return counts;
+  return [&target, counts, message = LogMessage(text, point, target.engine())](
+             std::uint64_t count) {
+    if (counts(count))
+      message.print(target);
+    return false;
+  };
+}
+
 } // namespace
 
 Object Breakpoints::set(Target &target, const Group &group, Entry &entry) {
   Object answer{{"id", entry.id}, {"verified", false}};
+  entry.number = 0;
   try {
     Program::LinePlaces line;
     if (group.first == Kind::Line)
@@ -84,6 +161,7 @@ Object Breakpoints::set(Target &target, const Group &group, Entry &entry) {
                           : parseRequest(target, group.first, entry.request);
     point.condition = target.engine().compileCondition(
         point, optionalText(entry.request, "condition"));
+    point.filter = makeFilter(target, point, entry.request);
     entry.number = target.engine().add(point).number;
     answer["verified"] = true;
     if (const auto *code = std::get_if<StopPoint::Code>(&point.target)) {
@@ -122,12 +200,21 @@ Array Breakpoints::replace(Target *target, Kind kind, llvm::StringRef path,
   return answers;
 }
 
-Array Breakpoints::setEarlyOnes(Target &target) {
+Array Breakpoints::setAll(Target &target) {
   Array answers;
   for (auto &[group, entries] : groups)
     for (Entry &entry : entries)
       answers.push_back(set(target, group, entry));
   return answers;
+}
+
+void Breakpoints::prepareFor(Direction direction, Target &target) const {
+  for (const auto &[group, entries] : groups)
+    for (const Entry &entry : entries)
+      if (entry.number != 0 &&
+          !optionalText(entry.request, "logMessage").empty())
+        target.engine().setEnabled(entry.number,
+                                   direction == Direction::Forward);
 }
 
 Breakpoints::Identity Breakpoints::identify(unsigned number) const {

@@ -19,8 +19,10 @@ public:
   /// `target` is null before the launch. Returns the protocol's Breakpoints.
   Array replace(Target *target, Kind kind, llvm::StringRef path,
                 std::vector<Object> requests);
-  /// Sets those that came before the launch, and returns them.
-  Array setEarlyOnes(Target &target);
+  /// Sets them all in a program that has just been launched, and returns them.
+  Array setAll(Target &target);
+  /// A log point does not stop a motion, and logs only on the way forward.
+  void prepareFor(Direction direction, Target &target) const;
 
   struct Identity {
     int id = 0;

@@ -1,74 +1,17 @@
-// The life of a debug session: requests are looked up in one table, and the
-// engine's events become the protocol's. The program runs once it has been
-// launched and the editor has sent its breakpoints, in whichever order.
+// The life of a debug session: requests are looked up in one table. The program
+// runs once it has been launched and the editor has sent its breakpoints, in
+// whichever order.
 
 #include "fanfold/Editor/DebugAdapter.h"
 
-#include "Breakpoints.h"
-#include "Variables.h"
+#include "Server.h"
 #include "Views.h"
 #include "fanfold/Debug/Commands.h"
-#include "fanfold/Debug/Describe.h"
 
 namespace fanfold {
 
 using namespace dap;
 using namespace std::chrono_literals;
-
-class DebugAdapter::Server {
-public:
-  explicit Server(Host host) : host(std::move(host)) {}
-
-  void receive(const Object &request);
-  void send(llvm::StringRef type, Object message);
-  void emit(llvm::StringRef event, Object body = {});
-  void flush();
-  std::optional<std::chrono::microseconds> patience() const;
-  void proceed();
-  void finish();
-
-  bool hasDisconnected = false;
-
-private:
-  using Arguments = const Object &;
-  using Handler = std::function<Object(Server &, Arguments)>;
-  static const std::map<llvm::StringRef, Handler> &handlers();
-
-  Target &launched();
-  Variables &variables();
-  Object initialize(Arguments arguments);
-  Object launch(Arguments arguments);
-  Object configurationDone(Arguments arguments);
-  Object setBreakpoints(Breakpoints::Kind kind, Arguments arguments);
-  Object move(Motion motion, Direction direction, Arguments arguments);
-  Object pause(Arguments arguments);
-  Object terminate(Arguments arguments);
-  Object evaluate(Arguments arguments);
-  Object query(llvm::StringRef command);
-  Object exceptionInfo(Arguments arguments);
-
-  void askForConfiguration();
-  void startIfReady();
-  void announce(const DebugEvent &event);
-  void announceHit(const DebugEvent &event);
-  void announceEnding(const DebugEvent &event, const std::string &report);
-  void stop(llvm::StringRef reason, Object details = {});
-
-  Host host;
-  std::int64_t sequence = 0;
-  /// Events wait here, so that they follow the response that caused them.
-  std::vector<Object> events;
-  unsigned firstLine = 1;
-  std::unique_ptr<Target> target;
-  std::optional<Variables> tree;
-  Breakpoints breakpoints;
-  enum class Configuration : std::uint8_t { Unasked, ToBeAsked, Asked, Done };
-  Configuration configuration = Configuration::Unasked;
-  bool stopsOnEntry = false;
-  bool isDebugging = true;
-  bool hasFinished = false;
-  std::optional<Object> exception; ///< What exceptionInfo would answer.
-};
 
 const std::map<llvm::StringRef, DebugAdapter::Server::Handler> &
 DebugAdapter::Server::handlers() {
@@ -89,13 +32,15 @@ DebugAdapter::Server::handlers() {
   auto changing = [](Handler change) {
     return [change = std::move(change)](Server &s, Arguments a) {
       Object answer = change(s, a);
-      s.emit("invalidated", Object{{"areas", {"stacks", "variables"}}});
+      if (s.wantsInvalidated)
+        s.emit("invalidated", Object{{"areas", {"stacks", "variables"}}});
       return answer;
     };
   };
   static const std::map<llvm::StringRef, Handler> table{
       {"initialize", &Server::initialize},
       {"launch", &Server::launch},
+      {"restart", &Server::restart},
       {"configurationDone", &Server::configurationDone},
       {"terminate", &Server::terminate},
       {"disconnect",
@@ -133,7 +78,7 @@ DebugAdapter::Server::handlers() {
       {"evaluate", &Server::evaluate},
       {"exceptionInfo", &Server::exceptionInfo},
       {"input", [](Server &s, Arguments a) {
-         s.launched().console.type(requiredText(a, "text"));
+         s.launched().type(requiredText(a, "text"));
          return Object();
        }}};
   return table;
@@ -157,38 +102,10 @@ void DebugAdapter::Server::receive(const Object &request) {
     response["body"] = Object();
   }
   // An editor that hears of a failed launch listens no more.
-  if (command == "launch" && !target)
+  if (!target)
     flush();
   send("response", std::move(response));
   flush();
-}
-
-void DebugAdapter::Server::send(llvm::StringRef type, Object message) {
-  message["type"] = type;
-  message["seq"] = ++sequence;
-  host.send(std::move(message));
-}
-
-/// Whatever has been printed comes before it.
-void DebugAdapter::Server::emit(llvm::StringRef event, Object body) {
-  if (target) {
-    for (auto [category, output] :
-         {std::pair("stdout", &target->console.printed),
-          {"stderr", &target->messages},
-          {"console", &target->reports}})
-      if (std::string text = output->take(); !text.empty())
-        events.push_back(Object{{"event", "output"},
-                                {"body", Object{{"category", category},
-                                                {"output", toUtf8(text)}}}});
-  }
-  if (!event.empty())
-    events.push_back(Object{{"event", event}, {"body", std::move(body)}});
-}
-
-void DebugAdapter::Server::flush() {
-  emit("");
-  for (Object &event : std::exchange(events, {}))
-    send("event", std::move(event));
 }
 
 Target &DebugAdapter::Server::launched() {
@@ -204,19 +121,37 @@ Variables &DebugAdapter::Server::variables() {
 }
 
 Object DebugAdapter::Server::initialize(Arguments arguments) {
-  firstLine = arguments.getBoolean("linesStartAt1").value_or(true);
+  conventions = {arguments.getBoolean("linesStartAt1").value_or(true),
+                 arguments.getBoolean("columnsStartAt1").value_or(true),
+                 optionalText(arguments, "pathFormat") == "uri"};
+  wantsInvalidated =
+      arguments.getBoolean("supportsInvalidatedEvent").value_or(false);
   if (configuration == Configuration::Unasked)
     configuration = Configuration::ToBeAsked;
   Object capabilities{
       {"exceptionBreakpointFilters", Breakpoints::exceptionFilters()}};
-  for (llvm::StringRef feature :
-       {"ConfigurationDoneRequest", "FunctionBreakpoints",
-        "ConditionalBreakpoints", "DataBreakpoints", "DataBreakpointBytes",
-        "InstructionBreakpoints", "StepBack", "SteppingGranularity",
-        "SetVariable", "SetExpression", "EvaluateForHovers",
-        "ValueFormattingOptions", "ReadMemoryRequest", "WriteMemoryRequest",
-        "DisassembleRequest", "ExceptionInfoRequest", "ExceptionFilterOptions",
-        "DelayedStackTraceLoading", "TerminateRequest"})
+  for (llvm::StringRef feature : {"ConfigurationDoneRequest",
+                                  "FunctionBreakpoints",
+                                  "ConditionalBreakpoints",
+                                  "DataBreakpoints",
+                                  "DataBreakpointBytes",
+                                  "InstructionBreakpoints",
+                                  "StepBack",
+                                  "SteppingGranularity",
+                                  "SetVariable",
+                                  "SetExpression",
+                                  "EvaluateForHovers",
+                                  "ValueFormattingOptions",
+                                  "ReadMemoryRequest",
+                                  "WriteMemoryRequest",
+                                  "DisassembleRequest",
+                                  "ExceptionInfoRequest",
+                                  "ExceptionFilterOptions",
+                                  "DelayedStackTraceLoading",
+                                  "TerminateRequest",
+                                  "RestartRequest",
+                                  "LogPoints",
+                                  "HitConditionalBreakpoints"})
     capabilities["supports" + feature.str()] = true;
   return capabilities;
 }
@@ -235,11 +170,16 @@ Object DebugAdapter::Server::launch(Arguments arguments) {
     throw DebugError("a program has been launched already");
   LaunchRequest request{textList(arguments, "inputs"),
                         textList(arguments, "args"),
-                        optionalText(arguments, "cwd").str()};
+                        optionalText(arguments, "cwd").str(),
+                        textList(arguments, "defaultProgram")};
+  if (request.defaultProgram.empty())
+    request.defaultProgram = {"."};
   isDebugging = !arguments.getBoolean("noDebug").value_or(false);
   stopsOnEntry =
       isDebugging && arguments.getBoolean("stopOnEntry").value_or(false);
-  target = std::make_unique<Target>(host, firstLine);
+  conventions.hasTerminal = arguments.getBoolean("terminal").value_or(false);
+  target = std::make_unique<Target>(host, conventions);
+  launchArguments = arguments;
   try {
     target->launch(request);
   } catch (const DebugError &) {
@@ -248,11 +188,30 @@ Object DebugAdapter::Server::launch(Arguments arguments) {
     throw;
   }
   if (isDebugging)
-    for (llvm::json::Value &breakpoint : breakpoints.setEarlyOnes(*target))
+    for (llvm::json::Value &breakpoint : breakpoints.setAll(*target))
       emit("breakpoint", Object{{"reason", "changed"},
                                 {"breakpoint", std::move(breakpoint)}});
   askForConfiguration();
   startIfReady();
+  return {};
+}
+
+/// Builds again, as the sources may have been changed.
+Object DebugAdapter::Server::restart(Arguments arguments) {
+  const Object *latest = arguments.getObject("arguments");
+  if (!latest && !target && launchArguments.empty())
+    throw DebugError("no program has been launched");
+  if (target && !hasFinished)
+    target->finish();
+  emit("");
+  tree.reset();
+  target.reset();
+  exception.reset();
+  hasFinished = false;
+  launch(Object(latest ? *latest : launchArguments));
+  if (!stopsOnEntry)
+    emit("continued",
+         Object{{"threadId", threadId}, {"allThreadsContinued", true}});
   return {};
 }
 
@@ -296,7 +255,14 @@ Object DebugAdapter::Server::move(Motion motion, Direction direction,
     else if (motion == Motion::Next)
       motion = Motion::NextInstruction;
   }
-  launched().engine().start(motion, direction);
+  launched();
+  if (isDebugging)
+    breakpoints.prepareFor(direction, *target);
+  if (direction == Direction::Backward &&
+      std::exchange(target->console.wasTypedOn, false))
+    target->reports << "Going forward will replay what you typed. To answer "
+                       "otherwise, type first.\n";
+  target->engine().start(motion, direction);
   exception.reset();
   return Object{{"allThreadsContinued", true}};
 }
@@ -320,7 +286,7 @@ Object DebugAdapter::Server::evaluate(Arguments arguments) {
   llvm::StringRef text = requiredText(arguments, "expression");
   bool isTyped = optionalText(arguments, "context") == "repl";
   if (isTyped && (launched().engine().isMoving() || text.consume_front(">"))) {
-    target->console.type(text.str() + (text.ends_with("\n") ? "" : "\n"));
+    target->type(text.str() + (text.ends_with("\n") ? "" : "\n"));
     return Object{{"result", ""}, {"variablesReference", 0}};
   }
   try {
@@ -367,91 +333,6 @@ void DebugAdapter::Server::proceed() {
     if (std::optional<DebugEvent> event = target->engine().proceed())
       announce(*event);
   flush();
-}
-
-void DebugAdapter::Server::stop(llvm::StringRef reason, Object details) {
-  details["reason"] = reason;
-  details["threadId"] = threadId;
-  details["allThreadsStopped"] = true;
-  emit("stopped", std::move(details));
-}
-
-void DebugAdapter::Server::announce(const DebugEvent &event) {
-  using enum DebugEvent::Kind;
-  std::string report = target->show(event.report);
-  switch (event.kind) {
-  case Arrived:
-    stop("step");
-    break;
-  case Hit:
-    announceHit(event);
-    break;
-  case Interrupted:
-    stop("pause");
-    break;
-  case Started:
-    target->engine().startFromHere();
-    break;
-  case AtOrigin:
-    stop("entry", Object{{"description", "No earlier history"}});
-    break;
-  case Ended:
-    announceEnding(event, report);
-    break;
-  case StillEnded:
-    finish();
-    break;
-  }
-}
-
-void DebugAdapter::Server::announceHit(const DebugEvent &event) {
-  constexpr std::array reasons{"breakpoint", "function breakpoint",
-                               "data breakpoint", "instruction breakpoint",
-                               "exception"};
-  auto [id, kind] = breakpoints.identify(event.hit.number);
-  const Program &program = target->program();
-  std::string text =
-      describeHit(*event.point, event.hit, program, target->engine().run());
-  if (kind == Breakpoints::Kind::Data)
-    text += ", by " +
-            (event.hit.isDma ? "DMA" : program.describeWithLine(event.cause));
-  if (kind == Breakpoints::Kind::Exception)
-    exception = Object{
-        {"exceptionId", describeTrap(event.hit.trap, target->engine().run())},
-        {"description", text},
-        {"breakMode", "always"}};
-  Object details{{"hitBreakpointIds", {id}}};
-  if (!text.empty()) {
-    details["text"] = toUtf8(text);
-    target->console.finishLine();
-    target->reports << text << '\n';
-  }
-  stop(reasons[static_cast<std::size_t>(kind)], std::move(details));
-}
-
-/// After a fault the session goes on, so that one can look, and step back.
-void DebugAdapter::Server::announceEnding(const DebugEvent &event,
-                                          const std::string &report) {
-  if (!isDebugging || event.report.empty() ||
-      target->engine().ending()->outcome == Outcome::Success) {
-    finish();
-    return;
-  }
-  std::string message = toUtf8(event.report.front().message);
-  exception = Object{{"exceptionId", "fault"},
-                     {"description", message},
-                     {"breakMode", "unhandled"},
-                     {"details", Object{{"message", message},
-                                        {"stackTrace", toUtf8(report)}}}};
-  stop("exception", Object{{"description", "Fault"}, {"text", message}});
-}
-
-void DebugAdapter::Server::finish() {
-  if (!target || std::exchange(hasFinished, true))
-    return;
-  int status = target->finish();
-  emit("exited", Object{{"exitCode", status}});
-  emit("terminated");
 }
 
 DebugAdapter::DebugAdapter(Host host)

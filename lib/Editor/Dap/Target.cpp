@@ -1,5 +1,8 @@
 #include "Target.h"
 
+#include "fanfold/Editor/Uri.h"
+#include "fanfold/Support/Folder.h"
+
 #include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
@@ -37,6 +40,9 @@ public:
   std::optional<InputFile> readForUpdate(llvm::StringRef path) override {
     return files->readForUpdate(path);
   }
+  std::unique_ptr<Folder> openFolder(llvm::StringRef path) override {
+    return files->openFolder(path);
+  }
   void protect(llvm::StringRef path) override { files->protect(path); }
   std::unique_ptr<OutputFile> create(llvm::StringRef path,
                                      OutputKind kind) override {
@@ -67,6 +73,7 @@ void EditorConsole::finishLine() {
 }
 
 void EditorConsole::type(llvm::StringRef text) {
+  wasTypedOn = true;
   char previous = 0;
   for (char key : text) {
     if (key != '\n' || previous != '\r')
@@ -84,8 +91,8 @@ void LaunchLog::report(const Diagnostic &diagnostic) {
   firstError.resize(firstError.find('\n'));
 }
 
-Target::Target(const DebugAdapter::Host &host, unsigned firstLine)
-    : host(host), firstLine(firstLine),
+Target::Target(const DebugAdapter::Host &host, Conventions conventions)
+    : conventions(conventions), host(host),
       files(std::make_unique<ConsoleFiles>(host.openFiles(diags), diags,
                                            reports)),
       env{*files, diags, reports} {}
@@ -108,6 +115,7 @@ void Target::boot() {
     simulation->finish(simulation->explain(event));
   else
     debugger.emplace(simulation->run(), program());
+  program().warnOfChangedSources(diags);
 }
 
 int Target::finish() {
@@ -118,17 +126,48 @@ int Target::finish() {
 }
 
 /// A fault that is then mended must not fail the run, so it is counted apart.
-std::string Target::show(llvm::ArrayRef<Diagnostic> report) {
+std::string Target::show(std::vector<Diagnostic> report) {
   std::string text;
   llvm::raw_string_ostream out(text);
   Diagnostics printer(out, "fanfold");
   printer.options = diags.options;
-  for (const Diagnostic &diagnostic : report)
+  for (Diagnostic &diagnostic : report) {
+    if (conventions.hasTerminal) {
+      diagnostic.at.file = locate(diagnostic.at.file);
+      for (Diagnostic::Note &note : diagnostic.notes)
+        note.at.file = locate(note.at.file);
+    }
     printer.report(diagnostic);
+  }
   if (!text.empty())
     console.finishLine();
   messages << text;
   return text;
+}
+
+/// A replay would go on with the keys of the first time, and never see these.
+void Target::type(llvm::StringRef text) {
+  if (debugger->run().isReplaying()) {
+    debugger->change([](Processor &) {});
+    console.finishLine();
+    reports << "The run goes on from here with what you type, in place of what "
+               "followed before.\n";
+  }
+  console.type(text);
+}
+
+std::string Target::locate(const std::string &name) {
+  const std::vector<std::string> &known = program().lines().files;
+  auto found = llvm::find(known, name);
+  if (found == known.end() || pathOf(found - known.begin()).empty())
+    return name;
+  return pathOf(found - known.begin());
+}
+
+Object Target::sourceOf(const std::string &path) const {
+  return Object{
+      {"name", toUtf8(llvm::sys::path::filename(path))},
+      {"path", conventions.usesUris ? uriOfPath(path) : toUtf8(path)}};
 }
 
 const std::string &Target::pathOf(std::uint32_t file) {
@@ -149,7 +188,8 @@ const std::string &Target::pathOf(std::uint32_t file) {
 
 std::optional<std::uint32_t> Target::findFile(llvm::StringRef path) {
   llvm::vfs::FileSystem &system = files->fileSystem();
-  llvm::ErrorOr<llvm::vfs::Status> wanted = system.status(path);
+  llvm::ErrorOr<llvm::vfs::Status> wanted =
+      system.status(conventions.usesUris ? pathOfUri(path) : path.str());
   for (std::uint32_t file = 0; wanted && file < program().lines().files.size();
        ++file)
     if (auto status = system.status(pathOf(file));
@@ -163,10 +203,16 @@ void Target::addPosition(Object &object, ProgramAddress place,
   SourceLine source = program().userLine(place);
   if (!source || pathOf(source.file).empty())
     return;
-  const std::string &path = pathOf(source.file);
-  object[sourceKey] = Object{{"name", toUtf8(llvm::sys::path::filename(path))},
-                             {"path", toUtf8(path)}};
+  object[sourceKey] = sourceOf(pathOf(source.file));
   object["line"] = toEditorLine(source.line);
+}
+
+void Target::addPosition(Object &object, const Location &at) {
+  std::string path = locate(at.file);
+  if (at.line == 0 || !llvm::sys::path::is_absolute(path))
+    return;
+  object["source"] = sourceOf(path);
+  object["line"] = toEditorLine(at.line);
 }
 
 } // namespace fanfold::dap

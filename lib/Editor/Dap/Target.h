@@ -50,6 +50,7 @@ public:
   /// Ends of lines become Return.
   void type(llvm::StringRef text);
   bool hasKeys() const { return !keys.empty(); }
+  bool wasTypedOn = false;
 
   Output printed;
 
@@ -58,10 +59,18 @@ private:
   bool isMidLine = false;
 };
 
+/// What the editor has said of itself.
+struct Conventions {
+  unsigned firstLine = 1;
+  unsigned firstColumn = 1;
+  bool usesUris = false;
+  /// It has a terminal for the program, and follows the full paths in reports.
+  bool hasTerminal = false;
+};
+
 class Target {
 public:
-  /// `firstLine` is the number that the editor gives a file's first line.
-  Target(const DebugAdapter::Host &host, unsigned firstLine);
+  Target(const DebugAdapter::Host &host, Conventions conventions);
   Target(const Target &) = delete;
   Target &operator=(const Target &) = delete;
   ~Target();
@@ -74,31 +83,37 @@ public:
   DebugEngine &engine() { return *debugger; }
   const Program &program() const { return simulation->program(); }
   /// Shows a report in the debug console, and returns its text.
-  std::string show(llvm::ArrayRef<Diagnostic> report);
+  std::string show(std::vector<Diagnostic> report);
+  /// Types on the program's keyboard.
+  void type(llvm::StringRef text);
 
   /// The file of the line table that is the editor's `path`.
   std::optional<std::uint32_t> findFile(llvm::StringRef path);
   /// Sets "line", and a Source at `sourceKey`, if the place has them.
   void addPosition(Object &object, ProgramAddress place,
                    llvm::StringRef sourceKey = "source");
+  void addPosition(Object &object, const Location &at);
   std::int64_t toEditorLine(std::uint32_t line) const {
-    return std::int64_t{line} - 1 + firstLine;
+    return std::int64_t{line} - 1 + conventions.firstLine;
   }
   std::int64_t fromEditorLine(std::int64_t line) const {
-    return line + 1 - firstLine;
+    return line + 1 - conventions.firstLine;
   }
 
+  const Conventions conventions;
   EditorConsole console;
   Output messages; ///< Errors and warnings.
   Output reports;  ///< What options such as `--map -` ask for.
 
 private:
   void boot();
+  /// The file that a message names, by a path that an editor can follow.
+  std::string locate(const std::string &name);
+  Object sourceOf(const std::string &path) const;
   /// Absolute; empty if the file cannot be found.
   const std::string &pathOf(std::uint32_t file);
 
   const DebugAdapter::Host &host;
-  unsigned firstLine;
   LaunchLog log{messages};
   Diagnostics diags{log};
   std::unique_ptr<Files> files;

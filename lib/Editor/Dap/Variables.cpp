@@ -147,11 +147,12 @@ Object Variables::variables(const Object &arguments) const {
     end = 0;
   Array variables;
   for (std::int64_t index = first; index < end; ++index)
-    variables.push_back(elements == 0
-                            ? describe(nodes[parent.children[index]], arguments)
-                            : describe({"[" + std::to_string(index) + "]",
-                                        elementOf(*parent.storage, index)},
-                                       arguments));
+    variables.push_back(
+        elements == 0
+            ? describe(nodes[parent.children[index]], arguments)
+            : describe({"[" + std::to_string(index) + (index < 8 ? "]" : ".]"),
+                        elementOf(*parent.storage, index)},
+                       arguments));
   return Object{{"variables", std::move(variables)}};
 }
 
@@ -162,7 +163,7 @@ Storage Variables::childNamed(const Object &arguments) const {
     if (name.equals_insensitive(nodes[child].name))
       return *nodes[child].storage;
   unsigned index = 0;
-  if (name.trim("[]").getAsInteger(10, index) ||
+  if (name.trim("[].").getAsInteger(10, index) ||
       index >= elementCount(parent.storage))
     throw DebugError(parent.name + " has no " + name);
   return elementOf(*parent.storage, index);

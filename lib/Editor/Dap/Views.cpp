@@ -122,7 +122,7 @@ Object stackTrace(Target &target, const Object &arguments) {
         {"instructionPointerReference", memoryReference(place.address)}};
     target.addPosition(frame, place);
     if (frame.get("source"))
-      frame["column"] = 1;
+      frame["column"] = target.conventions.firstColumn;
     if (target.program().isSupplied(place))
       frame["presentationHint"] = "subtle";
     shown.push_back(std::move(frame));

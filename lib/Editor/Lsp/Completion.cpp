@@ -44,7 +44,8 @@ public:
             hasFeature(*cursor.unit.model, instruction.feature))
           add(instruction.mnemonic, ItemKind::Keyword,
               helpFor(instruction).meaning);
-    for (const DirectiveHelp &directive : directiveHelp())
+    for (const DirectiveHelp &directive :
+         directiveHelp(cursor.unit.index.dialect))
       add(directive.name, ItemKind::Keyword, directive.purpose);
     addLibraryMacros(true);
   }

@@ -3,6 +3,8 @@
 
 #include "Documents.h"
 
+#include "PositionMap.h"
+
 using llvm::StringRef;
 
 namespace fanfold::lsp {
@@ -20,6 +22,12 @@ std::size_t offsetOf(StringRef text, Position position) {
                       position.character);
 }
 
+void splice(std::string &text, Position start, Position end,
+            StringRef inserted) {
+  std::size_t first = offsetOf(text, start);
+  text.replace(first, std::max(offsetOf(text, end), first) - first, inserted);
+}
+
 void applyChange(std::string &text, const json::Object &change) {
   std::optional<StringRef> inserted = change.getString("text");
   const json::Object *range = change.getObject("range");
@@ -29,10 +37,8 @@ void applyChange(std::string &text, const json::Object &change) {
     return;
   std::optional<Position> start = readPosition(range->getObject("start"));
   std::optional<Position> end = readPosition(range->getObject("end"));
-  if (!start || !end)
-    return;
-  std::size_t first = offsetOf(text, *start);
-  text.replace(first, std::max(offsetOf(text, *end), first) - first, *inserted);
+  if (start && end)
+    splice(text, *start, *end, *inserted);
 }
 
 } // namespace
@@ -53,6 +59,22 @@ void Documents::change(StringRef uri, const json::Array &changes,
       applyChange(found->second.text, *object);
   found->second.version = version;
   found->second.revision = ++revisions;
+}
+
+void Documents::replace(const Range &range, StringRef text) {
+  overlay = nullptr;
+  Document &document = documents.at(range.path);
+  splice(document.text, {range.line, range.begin}, {range.line, range.end},
+         text);
+  document.revision = ++revisions;
+}
+
+std::optional<std::string> Documents::shownText(const std::string &path) const {
+  if (auto found = documents.find(path); found != documents.end())
+    return found->second.text;
+  auto buffer = saved->getBufferForFile(path);
+  return buffer ? std::optional(decodeAsEditor((*buffer)->getBuffer()))
+                : std::nullopt;
 }
 
 void Documents::close(StringRef uri) {

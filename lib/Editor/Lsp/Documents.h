@@ -28,9 +28,13 @@ public:
   void open(llvm::StringRef uri, llvm::StringRef text, std::int64_t version);
   void change(llvm::StringRef uri, const json::Array &changes,
               std::int64_t version);
+  /// The file must be open.
+  void replace(const Range &range, llvm::StringRef text);
   void close(llvm::StringRef uri);
 
   const std::map<std::string, Document> &all() const { return documents; }
+  /// The text that the editor shows for a file, or would if it opened it.
+  std::optional<std::string> shownText(const std::string &path) const;
   std::string uriOf(const std::string &path) const;
   json::Object location(const Range &range) const;
 

@@ -27,6 +27,8 @@ UnitName definingName(const Project &project, UnitName start);
 std::map<Range, llvm::StringRef>
 placesOf(const Project &project, const SourceIndex::Inclusion &inclusion);
 
+/// The program that the file belongs to, as the arguments of a launch.
+json::Value programOf(Workspace &workspace, const Cursor &cursor);
 json::Value definition(Workspace &workspace, const Cursor &cursor);
 json::Value references(Workspace &workspace, const Cursor &cursor,
                        bool withDefinitions);
@@ -37,6 +39,17 @@ llvm::Expected<json::Value> prepareRename(Workspace &workspace,
                                           const Cursor &cursor);
 llvm::Expected<json::Value> rename(Workspace &workspace, const Cursor &cursor,
                                    llvm::StringRef newName);
+
+// RenameTrial.cpp
+
+using Edits = std::map<Range, std::string>;
+/// Says how the edits would change a program, if they would.
+std::optional<std::string> tryEdits(Workspace &workspace, const Edits &edits);
+
+// Signature.cpp and Folding.cpp
+
+json::Value signatureHelp(const Cursor &cursor);
+json::Value foldingRanges(const Cursor &cursor);
 
 // Hover.cpp
 

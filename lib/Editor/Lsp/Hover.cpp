@@ -234,7 +234,8 @@ Paragraphs describeOperator(const Cursor &cursor, StringRef word) {
   if (const Instruction *instruction = findInstruction(word))
     return describeInstruction(cursor, *instruction);
   Paragraphs text;
-  for (const auto &[name, operands, purpose] : directiveHelp())
+  for (const auto &[name, operands, purpose] :
+       directiveHelp(cursor.unit.index.dialect))
     if (StringRef(name).take_front(6).equals_insensitive(word.take_front(6)))
       text = {codeBlock(std::string(name) + ' ' + std::string(operands)),
               std::string(purpose)};

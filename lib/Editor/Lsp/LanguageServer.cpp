@@ -51,6 +51,9 @@ json::Object capabilities() {
       {"referencesProvider", true},
       {"renameProvider", json::Object{{"prepareProvider", true}}},
       {"hoverProvider", true},
+      {"foldingRangeProvider", true},
+      {"signatureHelpProvider",
+       json::Object{{"triggerCharacters", json::Array{" ", "\t", ","}}}},
       {"completionProvider",
        json::Object{{"triggerCharacters", json::Array{"."}}}},
       {"codeActionProvider",
@@ -58,6 +61,75 @@ json::Object capabilities() {
       {"documentSymbolProvider", true},
       {"workspaceSymbolProvider", true}};
 }
+
+/// A request about a file, with all that it may be answered from.
+struct Question {
+  Workspace &workspace;
+  const Cursor &at;
+  const json::Value &params;
+  bool wantsHierarchy;
+};
+
+Result codeActions(const Question &ask) {
+  // An empty kind stands for all kinds.
+  if (const json::Array *only =
+          valueAt(ask.params, {"context", "only"}).getAsArray();
+      only && !llvm::is_contained(*only, "quickfix") &&
+      !llvm::is_contained(*only, ""))
+    return json::Array();
+  auto line = [&](StringRef end) {
+    return readPosition(valueAt(ask.params, {"range", end}).getAsObject())
+        .value_or(Position())
+        .line;
+  };
+  return quickFixes(ask.workspace, ask.at.unit.index.files[ask.at.file].name,
+                    line("start"), line("end"));
+}
+
+struct FileRequest {
+  StringRef method;
+  bool needsPosition;
+  Result (*answer)(const Question &);
+};
+
+constexpr auto fileRequests = std::to_array<FileRequest>({
+    {"textDocument/definition", true,
+     [](const Question &ask) -> Result {
+       return definition(ask.workspace, ask.at);
+     }},
+    {"textDocument/references", true,
+     [](const Question &ask) -> Result {
+       return references(ask.workspace, ask.at,
+                         valueAt(ask.params, {"context", "includeDeclaration"})
+                             .getAsBoolean()
+                             .value_or(true));
+     }},
+    {"textDocument/prepareRename", true,
+     [](const Question &ask) { return prepareRename(ask.workspace, ask.at); }},
+    {"textDocument/rename", true,
+     [](const Question &ask) {
+       return lsp::rename(
+           ask.workspace, ask.at,
+           valueAt(ask.params, {"newName"}).getAsString().value_or(""));
+     }},
+    {"textDocument/hover", true,
+     [](const Question &ask) -> Result { return hover(ask.at); }},
+    {"textDocument/completion", true,
+     [](const Question &ask) -> Result { return completion(ask.at); }},
+    {"textDocument/signatureHelp", true,
+     [](const Question &ask) -> Result { return signatureHelp(ask.at); }},
+    {"textDocument/documentSymbol", false,
+     [](const Question &ask) -> Result {
+       return outline(ask.workspace, ask.at, ask.wantsHierarchy);
+     }},
+    {"textDocument/foldingRange", false,
+     [](const Question &ask) -> Result { return foldingRanges(ask.at); }},
+    {"textDocument/codeAction", false, codeActions},
+    {"fanfold/program", false,
+     [](const Question &ask) -> Result {
+       return programOf(ask.workspace, ask.at);
+     }},
+});
 
 } // namespace
 
@@ -98,14 +170,10 @@ public:
   bool isShutDown = false;
 
 private:
-  using CursorRequest = Result (*)(Session &, const Cursor &,
-                                   const json::Value &params);
-
-  static CursorRequest findCursorRequest(StringRef method);
   void request(const json::Value &id, StringRef method,
                const json::Value &params);
-  void requestAtCursor(const json::Value &id, CursorRequest handler,
-                       bool needsPosition, const json::Value &params);
+  void requestInFile(const json::Value &id, const FileRequest &handler,
+                     const json::Value &params);
   void notify(StringRef method, const json::Value &params);
   json::Value initialize(const json::Value &params);
 
@@ -145,78 +213,22 @@ json::Value LanguageServer::Session::initialize(const json::Value &params) {
                       {"serverInfo", json::Object{{"name", "fanfold"}}}};
 }
 
-LanguageServer::Session::CursorRequest
-LanguageServer::Session::findCursorRequest(StringRef method) {
-  using Params = const json::Value &;
-  static constexpr auto table =
-      std::to_array<std::pair<StringRef, CursorRequest>>({
-          {"textDocument/definition",
-           [](Session &self, const Cursor &at, Params) -> Result {
-             return definition(self.workspace, at);
-           }},
-          {"textDocument/references",
-           [](Session &self, const Cursor &at, Params params) -> Result {
-             return references(
-                 self.workspace, at,
-                 valueAt(params, {"context", "includeDeclaration"})
-                     .getAsBoolean()
-                     .value_or(true));
-           }},
-          {"textDocument/prepareRename",
-           [](Session &self, const Cursor &at, Params) {
-             return prepareRename(self.workspace, at);
-           }},
-          {"textDocument/rename",
-           [](Session &self, const Cursor &at, Params params) {
-             return lsp::rename(
-                 self.workspace, at,
-                 valueAt(params, {"newName"}).getAsString().value_or(""));
-           }},
-          {"textDocument/hover",
-           [](Session &, const Cursor &at, Params) -> Result {
-             return hover(at);
-           }},
-          {"textDocument/completion",
-           [](Session &, const Cursor &at, Params) -> Result {
-             return completion(at);
-           }},
-          {"textDocument/documentSymbol",
-           [](Session &self, const Cursor &at, Params) -> Result {
-             return outline(self.workspace, at, self.wantsHierarchy);
-           }},
-          {"textDocument/codeAction",
-           [](Session &self, const Cursor &at, Params params) -> Result {
-             auto line = [&](StringRef end) {
-               return readPosition(
-                          valueAt(params, {"range", end}).getAsObject())
-                   .value_or(Position())
-                   .line;
-             };
-             return quickFixes(self.workspace,
-                               at.unit.index.files[at.file].name, line("start"),
-                               line("end"));
-           }},
-      });
-  const auto *found = llvm::find_if(
-      table, [&](const auto &row) { return row.first == method; });
-  return found == table.end() ? nullptr : found->second;
-}
-
-void LanguageServer::Session::requestAtCursor(const json::Value &id,
-                                              CursorRequest handler,
-                                              bool needsPosition,
-                                              const json::Value &params) {
+void LanguageServer::Session::requestInFile(const json::Value &id,
+                                            const FileRequest &handler,
+                                            const json::Value &params) {
   std::optional<StringRef> uri =
       valueAt(params, {"textDocument", "uri"}).getAsString();
   std::optional<Position> position =
       readPosition(valueAt(params, {"position"}).getAsObject());
-  if (!uri || (needsPosition && !position))
+  if (!uri || (handler.needsPosition && !position))
     return fail(id, ErrorCode::InvalidParams,
                 uri ? "expected a position"
                     : "expected a textDocument with a uri");
   std::optional<Cursor> cursor =
       workspace.cursorAt(pathOfUri(*uri), position.value_or(Position()));
-  reply(id, cursor ? handler(*this, *cursor, params) : json::Value(nullptr));
+  reply(id, cursor
+                ? handler.answer({workspace, *cursor, params, wantsHierarchy})
+                : json::Value(nullptr));
 }
 
 void LanguageServer::Session::request(const json::Value &id, StringRef method,
@@ -237,11 +249,10 @@ void LanguageServer::Session::request(const json::Value &id, StringRef method,
     reply(id, workspaceSymbols(
                   workspace,
                   valueAt(params, {"query"}).getAsString().value_or("")));
-  } else if (CursorRequest handler = findCursorRequest(method)) {
-    requestAtCursor(id, handler,
-                    !method.ends_with("/documentSymbol") &&
-                        !method.ends_with("/codeAction"),
-                    params);
+  } else if (const auto *handler =
+                 std::ranges::find(fileRequests, method, &FileRequest::method);
+             handler != fileRequests.end()) {
+    requestInFile(id, *handler, params);
   } else {
     fail(id, ErrorCode::MethodNotFound, "there is no method " + method);
   }

@@ -3,6 +3,8 @@
 
 #include "Features.h"
 
+#include "fanfold/Editor/Framing.h"
+
 using llvm::StringRef;
 
 namespace fanfold::lsp {
@@ -103,6 +105,38 @@ std::map<Range, StringRef> placesOf(const Project &project,
         places[unit->rangeOf(span)] = unit->lineText(span.file, span.line)
                                           .substr(span.column, span.length);
   return places;
+}
+
+/// A shared module belongs to several, of which the first that can run is
+/// taken.
+json::Value programOf(Workspace &workspace, const Cursor &cursor) {
+  const Project &project = cursor.project;
+  const Program *program = project.programOf(cursor.unit);
+  const std::string &path = cursor.unit.index.files[cursor.file].name;
+  for (const Program &other : project.programs)
+    if (program && project.targets[program->target].isLibrary &&
+        llvm::any_of(other.units,
+                     [&](const auto &unit) { return unit->findFile(path); }))
+      program = &other;
+  if (!program)
+    return json::Object{{"cwd", toUtf8(project.folder)},
+                        {"inputs", {toUtf8(cursor.unit.path)}},
+                        {"args", json::Array()}};
+  json::Array inputs;
+  json::Array args;
+  if (workspace.documents.files().exists(project.projectFile))
+    inputs.push_back(toUtf8(project.projectFile));
+  else
+    for (const std::string &input : program->inputs)
+      inputs.push_back(toUtf8(input));
+  if (const std::string &target = project.targets[program->target].target;
+      !target.empty())
+    args.push_back("--target=" + toUtf8(target));
+  return json::Object{
+      {"cwd", toUtf8(project.folder)},
+      {"inputs", std::move(inputs)},
+      {"args", std::move(args)},
+      {"output", toUtf8(project.targets[program->target].output)}};
 }
 
 json::Value definition(Workspace &workspace, const Cursor &cursor) {

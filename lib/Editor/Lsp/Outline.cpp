@@ -69,8 +69,9 @@ json::Object extent(const Unit &unit, const Entry &entry,
                            : std::max(entry.span.line, nextLine - 1);
   while (last > entry.span.line && unit.statementSpan(file, last).length == 0)
     --last;
-  return rangeJson({entry.span.line - 1, 0},
-                   {last - 1, utf16Length(unit.lineText(file, last))});
+  auto length = static_cast<std::uint32_t>(unit.lineText(file, last).size());
+  Range end = unit.rangeOf({file, last, 0, length});
+  return rangeJson({unit.rangeOf(entry.span).line, 0}, {end.line, end.end});
 }
 
 /// Whether the letters of the query come in the name, in order.

@@ -46,7 +46,7 @@ private:
     // The columns of an expanded line are not those of the macro's own.
     if (at.column == 0 || !StringRef(at.text).equals_insensitive(text))
       return unit->rangeOf(unit->statementSpan(file, std::max(at.line, 1U)));
-    return Range::of(path, at.line, text, at.column - 1, at.length);
+    return unit->rangeOf({file, at.line, at.column - 1, at.length});
   }
 
   Problem convert(const Diagnostic &diagnostic, const Unit *unit,
@@ -81,12 +81,13 @@ private:
   bool narrowToGlobal(Problem &problem, const Program &program) const {
     llvm::SmallVector<StringRef> words;
     llvm::SplitString(problem.message, words, " ,:;?\n");
-    std::uint32_t line = problem.range.line + 1;
     const Unit *unit = project.unitReading(problem.range.path);
     if (!unit)
       return false;
+    Unit::Span place = unit->spanAt(*unit->findFile(problem.range.path),
+                                    {problem.range.line, problem.range.begin});
     for (const Unit::Occurrence &at :
-         unit->occurrencesIn(*unit->findFile(problem.range.path), line, line)) {
+         unit->occurrencesIn(place.file, place.line, place.line)) {
       const Unit::Name &name = unit->index.names[at.name];
       if (!name.isGlobal || !llvm::is_contained(words, name.name))
         continue;

@@ -6,35 +6,10 @@
 #include "fanfold/Editor/Framing.h"
 #include "fanfold/Support/SourceText.h"
 
-#include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/Path.h"
-
 using llvm::StringRef;
 
 namespace fanfold::lsp {
 namespace {
-
-std::string percentEncoded(StringRef text, StringRef kept) {
-  std::string result;
-  for (char c : text)
-    if (llvm::isAlnum(c) || kept.contains(c))
-      result += c;
-    else
-      result += '%' + llvm::toHex(StringRef(&c, 1));
-  return result;
-}
-
-std::string percentDecoded(StringRef text) {
-  std::string result;
-  for (; !text.empty(); text = text.drop_front()) {
-    std::uint8_t byte = text.front();
-    if (byte == '%' && text.size() > 2 &&
-        llvm::tryGetHexFromNibbles(text[1], text[2], byte))
-      text = text.drop_front(2);
-    result += static_cast<char>(byte);
-  }
-  return result;
-}
 
 std::uint32_t unitsOf(const Character &character) {
   return character.code > 0xFFFFU ? 2 : 1;
@@ -55,22 +30,6 @@ std::optional<Position> readPosition(const json::Object *position) {
   return Position{narrow(*line), narrow(*character)};
 }
 
-std::string pathOfUri(StringRef uri) {
-  if (!uri.consume_front("file:"))
-    return "/<unsaved " + percentEncoded(uri, "-") + ">/untitled.mac";
-  if (uri.consume_front("//"))
-    uri = uri.substr(uri.find('/'));
-  llvm::SmallString<128> path(percentDecoded(uri));
-  if (!path.starts_with("/"))
-    path.insert(path.begin(), '/');
-  llvm::sys::path::remove_dots(path, true);
-  return std::string(path);
-}
-
-std::string uriOfPath(StringRef path) {
-  return "file://" + percentEncoded(path, "/-._~");
-}
-
 std::uint32_t utf16Length(StringRef text) {
   std::uint32_t units = 0;
   while (!text.empty()) {
@@ -89,13 +48,6 @@ std::size_t byteOfColumn(StringRef line, std::uint32_t column) {
     byte += next.spelling.size();
   }
   return byte;
-}
-
-Range Range::of(StringRef path, std::uint32_t line, StringRef text,
-                std::size_t column, std::size_t length) {
-  std::uint32_t begin = utf16Length(text.take_front(column));
-  return {path.str(), std::max(line, 1U) - 1, begin,
-          begin + utf16Length(text.substr(column, length))};
 }
 
 json::Object Range::toJson() const {

@@ -2,6 +2,8 @@
 // 0, and columns in UTF-16 units, where the assembler counts bytes.
 #pragma once
 
+#include "fanfold/Editor/Uri.h"
+
 #include "llvm/Support/JSON.h"
 
 namespace fanfold::lsp {
@@ -11,13 +13,11 @@ namespace json = llvm::json;
 struct Position {
   std::uint32_t line = 0;
   std::uint32_t character = 0;
+
+  auto operator<=>(const Position &) const = default;
 };
 
 std::optional<Position> readPosition(const json::Object *position);
-
-/// An absolute path. A buffer that has no file gets one that nothing else has.
-std::string pathOfUri(llvm::StringRef uri);
-std::string uriOfPath(llvm::StringRef path);
 
 std::uint32_t utf16Length(llvm::StringRef text);
 /// The byte that a column starts at, or else the end of the line.
@@ -30,9 +30,6 @@ struct Range {
   std::uint32_t begin = 0;
   std::uint32_t end = 0;
 
-  /// `line` is from 1, and the others count bytes of `text`.
-  static Range of(llvm::StringRef path, std::uint32_t line,
-                  llvm::StringRef text, std::size_t column, std::size_t length);
   json::Object toJson() const;
   auto operator<=>(const Range &) const = default;
 };

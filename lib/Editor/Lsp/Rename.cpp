@@ -32,13 +32,19 @@ Refusal checkOwnership(Workspace &workspace, const std::string &name,
 }
 
 Refusal checkSpelling(const UnitName &name, StringRef newName) {
-  if (name.name().kind == Kind::LocalLabel) {
+  Dialect dialect = name.unit->index.dialect;
+  if (name.name().kind == Kind::LocalLabel && dialect != Dialect::Dec) {
+    if (newName.empty() || !llvm::all_of(newName, isNameCharacter) ||
+        !llvm::isDigit(newName.front()))
+      return "a local label's name starts with a digit";
+  } else if (name.name().kind == Kind::LocalLabel) {
     Word number = 0;
     if (!newName.consume_back("$") || newName.getAsInteger(10, number) ||
         number == 0)
       return "a local label's name runs from 1$ to 65535$";
   } else if (!isSymbolName(newName) ||
-             (newName.contains('_') && !name.unit->index.hasLongNames)) {
+             (newName.contains('_') && dialect == Dialect::Dec &&
+              !name.unit->index.hasLongNames)) {
     return "a name is made of letters, digits, '$' and '.', and does not start "
            "with a digit";
   }
@@ -63,7 +69,10 @@ Refusal checkClash(const Project &project, const UnitName &renamed,
   const Unit::Name &name = renamed.name();
   bool isLocal = name.kind == Kind::LocalLabel;
   bool isMacro = name.kind == Kind::Macro;
-  std::string key = isLocal ? newName.ltrim('0').str() : newName.upper();
+  std::string key = isLocal ? newName.ltrim('0').str()
+                    : renamed.unit->index.dialect == Dialect::Gnu
+                        ? newName.str()
+                        : newName.upper();
   if (!isLocal && !renamed.unit->index.hasLongNames)
     key.resize(std::min(key.size(), significantLength));
   if (key == name.name)
@@ -82,9 +91,35 @@ Refusal checkClash(const Project &project, const UnitName &renamed,
   return std::nullopt;
 }
 
-std::map<std::string, json::Array>
-editsByUri(const Workspace &workspace,
-           const std::map<Range, std::string> &edits) {
+/// A library or object that a program links may have been made from this
+/// source, and the program's calls would not follow the rename.
+Refusal checkBuiltElsewhere(const Workspace &workspace, const Project &own,
+                            const UnitName &renamed) {
+  const std::string &wanted = renamed.name().name;
+  if (!renamed.name().isGlobal ||
+      llvm::any_of(own.programs, [&](const Program &program) {
+        return program.has(*renamed.unit) && program.image &&
+               program.image->hasStart();
+      }))
+    return std::nullopt;
+  auto defines = [&](const std::shared_ptr<const Unit> &unit) {
+    return llvm::any_of(unit->index.names, [&](const Unit::Name &name) {
+      return name.isGlobal && name.kind != Kind::Undefined &&
+             name.name == wanted;
+    });
+  };
+  for (const auto &[folder, project] : workspace.projects)
+    for (const Program &program : project.programs)
+      if (program.globals.contains(wanted) &&
+          llvm::none_of(program.units, defines))
+        return program.inputs.front() + " takes " + wanted +
+               " from a library or object, which may be made from this source; "
+               "make that library a target of the project file";
+  return std::nullopt;
+}
+
+std::map<std::string, json::Array> editsByUri(const Workspace &workspace,
+                                              const Edits &edits) {
   std::map<std::string, json::Array> result;
   for (const auto &[range, text] : edits)
     result[workspace.documents.uriOf(range.path)].push_back(
@@ -102,11 +137,14 @@ llvm::Expected<json::Value> renameName(Workspace &workspace,
     refusal = refusal ? refusal : checkSpelling(name, newName);
     refusal = refusal ? refusal : checkClash(project, name, newName);
   }
-  if (refusal)
-    return refuse(*refusal);
-  std::map<Range, std::string> edits;
+  Edits edits;
   for (const auto &[range, isDefinition] : places)
     edits[range] = newName;
+  workspace.addAllFolders();
+  refusal = refusal ? refusal : checkBuiltElsewhere(workspace, project, start);
+  refusal = refusal ? refusal : tryEdits(workspace, edits);
+  if (refusal)
+    return refuse(*refusal);
   json::Object changes;
   for (auto &[uri, list] : editsByUri(workspace, edits))
     changes[uri] = std::move(list);
@@ -139,7 +177,7 @@ llvm::Expected<json::Value> renameFile(Workspace &workspace,
   if (workspace.documents.files().exists(to))
     return refuse(to + " already exists");
 
-  std::map<Range, std::string> edits;
+  Edits edits;
   for (const auto &[range, spelling] : placesOf(project, inclusion)) {
     StringRef old = lastPart(spelling);
     edits[range] =

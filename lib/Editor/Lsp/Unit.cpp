@@ -5,6 +5,7 @@
 
 #include "fanfold/Driver/Assemble.h"
 #include "fanfold/Driver/InMemoryFiles.h"
+#include "fanfold/Support/Radix50.h"
 
 #include "llvm/Support/Path.h"
 
@@ -24,9 +25,21 @@ std::string normalPath(StringRef path) {
   return std::string(result);
 }
 
+std::pair<StringRef, StringRef> splitOperator(StringRef statement) {
+  while (true) {
+    statement = statement.ltrim();
+    StringRef word = statement.take_while(isNameCharacter);
+    StringRef rest = statement.drop_front(word.size());
+    if (word.empty() || !rest.ltrim().starts_with(":"))
+      return {word, rest};
+    statement = rest.ltrim().ltrim(':');
+  }
+}
+
 Unit::Unit(llvm::ArrayRef<InputFile> sources, AssemblerOptions options,
            const Context &context)
-    : path(normalPath(sources.front().name)), model(options.model) {
+    : path(normalPath(sources.front().name)), model(options.model),
+      documents(context.documents) {
   options.index = true;
   options.maxExpandedLines = maxExpandedLines;
   options.maxExpandedBytes = maxExpandedBytes;
@@ -93,9 +106,44 @@ StringRef Unit::lineText(std::uint32_t file, std::uint32_t line) const {
       .first;
 }
 
+const PositionMap &Unit::positionMap(std::uint32_t file) const {
+  auto found = positionMaps.find(file);
+  if (found != positionMaps.end())
+    return found->second;
+  const auto &[name, text] = index.files[file];
+  return positionMaps
+      .try_emplace(file, text, documents.shownText(name).value_or(text))
+      .first->second;
+}
+
 Range Unit::rangeOf(const Span &span) const {
-  return Range::of(pathOf(span), span.line, lineText(span.file, span.line),
-                   span.column, span.length);
+  std::uint32_t line = std::max(span.line, 1U);
+  StringRef text = lineText(span.file, line);
+  std::size_t start = line <= lineCount(span.file)
+                          ? lineStarts(span.file)[line - 1]
+                          : index.files[span.file].text.size();
+  std::size_t column = std::min<std::size_t>(span.column, text.size());
+  StringRef covered = text.substr(column, span.length);
+  const PositionMap &map = positionMap(span.file);
+  Position begin = map.positionOf(start + column);
+  // The character after the last may lie beyond something that was dropped.
+  Position last = map.positionOf(start + column +
+                                 std::max<std::size_t>(covered.size(), 1) - 1);
+  std::uint32_t end = begin.character + utf16Length(covered);
+  if (!covered.empty() && last.line == begin.line)
+    end = std::max(end, last.character + 1);
+  return {pathOf(span), begin.line, begin.character, end};
+}
+
+Unit::Span Unit::spanAt(std::uint32_t file, Position position) const {
+  auto offset =
+      static_cast<std::uint32_t>(positionMap(file).offsetOf(position));
+  const std::vector<std::uint32_t> &starts = lineStarts(file);
+  if (offset >= index.files[file].text.size())
+    return {file, lineCount(file) + 1, 0, 0};
+  auto next = std::ranges::upper_bound(starts, offset);
+  return {file, static_cast<std::uint32_t>(next - starts.begin()),
+          offset - next[-1], 0};
 }
 
 Unit::Span Unit::statementSpan(std::uint32_t file, std::uint32_t line) const {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "Documents.h"
+#include "PositionMap.h"
 
 #include "fanfold/Asm/Assembler.h"
 
@@ -44,6 +45,8 @@ public:
     return lineStarts(file).size();
   }
   Range rangeOf(const Span &span) const;
+  /// The other way: an empty span.
+  Span spanAt(std::uint32_t file, Position position) const;
   /// From its first character that is not blank, to its last before a comment.
   Span statementSpan(std::uint32_t file, std::uint32_t line) const;
   llvm::ArrayRef<Occurrence> occurrencesIn(std::uint32_t file,
@@ -54,9 +57,17 @@ public:
 
 private:
   const std::vector<std::uint32_t> &lineStarts(std::uint32_t file) const;
+  const PositionMap &positionMap(std::uint32_t file) const;
 
+  const Documents &documents;
+  mutable std::map<std::uint32_t, PositionMap> positionMaps;
   mutable std::map<std::uint32_t, std::vector<std::uint32_t>> lineTables;
 };
+
+/// The operator of a statement, which follows any labels, and the text after
+/// it.
+std::pair<llvm::StringRef, llvm::StringRef>
+splitOperator(llvm::StringRef statement);
 
 /// Without "." and "..".
 std::string normalPath(llvm::StringRef path);

@@ -137,9 +137,8 @@ std::optional<Cursor> Workspace::cursorAt(const std::string &file,
     return std::nullopt;
   const Unit &unit = *owner->unitReading(file);
   std::uint32_t index = *unit.findFile(file);
-  return Cursor{*owner, unit, index, position.line + 1,
-                byteOfColumn(unit.lineText(index, position.line + 1),
-                             position.character)};
+  Unit::Span at = unit.spanAt(index, position);
+  return Cursor{*owner, unit, index, at.line, at.column};
 }
 
 } // namespace fanfold::lsp

@@ -33,6 +33,7 @@ public:
       : documents(host.files), host(host) {}
 
   Documents documents;
+  const LanguageServerHost &host;
   std::vector<std::string> roots;
   /// By folder.
   std::map<std::string, Project> projects;
@@ -54,8 +55,6 @@ private:
   void addFoldersUnder(const std::string &folder, unsigned depth,
                        unsigned &budget);
   bool isRead(llvm::StringRef path) const;
-
-  const LanguageServerHost &host;
 };
 
 } // namespace fanfold::lsp

@@ -4,23 +4,35 @@ import * as vscode from "vscode";
 import { LanguageClient } from "vscode-languageclient/node";
 import { registerDebugger } from "./debugger";
 import { registerPictures } from "./pictures";
-import { findFanfold } from "./program";
+import { ActiveProgram, findFanfold, languages } from "./program";
+import { registerTerminal } from "./terminal";
+import { registerTests } from "./tests";
 
-async function startLanguageServer(context: vscode.ExtensionContext): Promise<void> {
+async function startLanguageServer(context: vscode.ExtensionContext): Promise<LanguageClient> {
   const command = await findFanfold();
   // The server reads every source of the folder, and so must hear of changes to any file.
   const fileEvents = vscode.workspace.createFileSystemWatcher("**/*");
+  const documentSelector = languages.map((language) => ({ scheme: "file", language }));
   const client = new LanguageClient(
     "fanfold",
     "Fanfold",
     { command, args: ["lsp"] },
-    { documentSelector: [{ scheme: "file", language: "macro11" }], synchronize: { fileEvents } },
+    { documentSelector, synchronize: { fileEvents } },
   );
   context.subscriptions.push(fileEvents, client);
   await client.start();
+  return client;
 }
 
 export function activate(context: vscode.ExtensionContext): void {
-  context.subscriptions.push(...registerDebugger(), ...registerPictures());
-  startLanguageServer(context).catch((error: Error) => vscode.window.showErrorMessage(error.message));
+  const server = startLanguageServer(context);
+  server.catch((error: Error) => vscode.window.showErrorMessage(error.message));
+  const active = new ActiveProgram(server);
+  context.subscriptions.push(
+    active,
+    ...registerDebugger(active),
+    ...registerTerminal(),
+    ...registerPictures(active),
+    ...registerTests(),
+  );
 }

@@ -15,7 +15,7 @@ import { Browser, Page, chromium } from "playwright-core";
 
 const root = resolve(__dirname, "../../..");
 const scratch = mkdtempSync(join(tmpdir(), "fanfold-editor-"));
-const folder = join(scratch, "primes");
+const folder = join(scratch, "work");
 const which = (program: string) => execFileSync("which", [program], { encoding: "utf8" }).trim();
 const settings = {
   // VS Code takes its PATH from a login shell, which need not keep ours.
@@ -26,7 +26,23 @@ const settings = {
   "chat.disableAIFeatures": true,
   "editor.minimap.enabled": false,
   "files.autoSave": "off",
+  // Only this renderer leaves the text where a test can read it.
+  "terminal.integrated.gpuAcceleration": "off",
 };
+const twice = `START:\tMOV\t#1000,SP
+\tMOV\t#'?,R0
+\tCALL\tF$PUTC
+\tCALL\tF$GETC
+\tCALL\tF$PUTC
+\tCALL\tF$PUTC
+\tHALT
+\t.END\tSTART
+`;
+const tests = `inputs: [twice.mac]
+tests:
+  - {name: doubles, input: a, expect: {output: "?aa"}}
+  - {name: triples, input: a, expect: {output: "?aaa"}}
+`;
 let server: ChildProcess | undefined;
 let browser: Browser | undefined;
 let page: Page;
@@ -77,7 +93,13 @@ function step(name: string, body: () => Promise<void>): void {
 }
 
 before(async () => {
-  cpSync(join(root, "docs/examples/primes"), folder, { recursive: true });
+  cpSync(join(root, "docs/examples/primes"), join(folder, "primes"), { recursive: true });
+  cpSync(join(root, "docs/examples/nim.mac"), join(folder, "nim.mac"));
+  writeFileSync(join(folder, "primes/fanfold.project"), "--format sav -o primes.out\n");
+  writeFileSync(join(folder, "twice.mac"), twice);
+  writeFileSync(join(folder, "odd.mac"), "START:\tNOP\n\tNOP\n\tTST\t@#1\n\t.END\tSTART\n");
+  writeFileSync(join(folder, "bad.mac"), "START:\tMOV\tR1\n\t.END\tSTART\n");
+  writeFileSync(join(folder, "twice.test.yaml"), tests);
   const address = await startServer();
   browser = await chromium.launch({
     executablePath: which("chromium"),
@@ -86,7 +108,7 @@ before(async () => {
   page = await browser.newPage({ viewport: { width: 1280, height: 720 } });
   page.setDefaultTimeout(25_000);
   await page.goto(`${address}?folder=${encodeURIComponent(folder)}`);
-  await page.getByRole("treeitem", { name: "main.mac" }).click();
+  await page.getByRole("treeitem", { name: "nim.mac" }).click();
   await page.mouse.move(0, 0);
   await see(".statusbar-item", "MACRO-11");
 });
@@ -98,6 +120,7 @@ after(async () => {
 });
 
 step("a mistake is marked as it is typed", async () => {
+  await quickOpen("main.mac");
   await quickOpen(":1");
   await page.keyboard.insertText("        MOVV    R1,R2");
   await see(".squiggly-error");
@@ -126,18 +149,58 @@ step("a step can be taken back", async () => {
   await see(".debug-variables .monaco-list-row", /PC.*<SIEVE>/);
 });
 
-step("the console shows what the program prints", async () => {
+step("the terminal shows what the program prints", async () => {
   await page.keyboard.press("F5");
-  await quickOpen(">Debug Console: Focus on Debug Console View");
-  await see(".repl .monaco-list-row", "89 97");
+  await see(".xterm-rows", "89 97");
+  await page.locator(".debug-toolbar").waitFor({ state: "hidden" });
 });
 
+const picture = () => page.frameLocator("iframe.webview >> nth=-1").frameLocator("#active-frame");
+
 for (const title of ["Load Map", "Tape"]) {
-  step(`the ${title} is drawn`, async () => {
+  step(`the ${title} is drawn at full size, in one tab`, async () => {
     await quickOpen(`>Fanfold: Show the ${title}`);
     await see(".tab.active", title);
-    const picture = page.frameLocator("iframe.webview >> nth=-1").frameLocator("#active-frame").getByAltText(title);
-    await picture.waitFor();
-    assert.ok(await picture.evaluate((image: HTMLImageElement) => image.decode().then(() => image.naturalWidth)));
+    await quickOpen(`>Fanfold: Show the ${title}`);
+    const image = picture().getByAltText(title);
+    const scale = () => image.evaluate((it: HTMLImageElement) => it.decode().then(() => it.width / it.naturalWidth));
+    assert.equal(await scale(), 1);
+    await picture().getByRole("button", { name: "Zoom in" }).click();
+    assert.ok((await scale()) > 1);
+    assert.equal(await page.locator(".tab", { hasText: title }).count(), 1);
+    await page.locator(".tab", { hasText: title }).click({ button: "middle" });
   });
 }
+
+step("a build that fails is explained in place of its picture", async () => {
+  await quickOpen("bad.mac");
+  await quickOpen(">Fanfold: Show the Tape");
+  await picture().getByText("bad.mac:1:").waitFor();
+  await page.locator(".tab", { hasText: "Tape" }).click({ button: "middle" });
+});
+
+step("the terminal takes the keyboard, run after run", async () => {
+  for (const key of ["q", "z"]) {
+    await quickOpen("twice.mac");
+    await page.keyboard.press("F5");
+    await see(".xterm-rows", /^\?\s*$/);
+    await page.keyboard.press(key);
+    await see(".xterm-rows", new RegExp(`^\\?${key}${key}\\s*$`));
+    await page.locator(".debug-toolbar").waitFor({ state: "hidden" });
+  }
+  assert.equal(await page.locator(".tab.dirty").count(), 0);
+});
+
+step("a fault without the debugger leads to its line", async () => {
+  await quickOpen("odd.mac");
+  await page.keyboard.press("Control+F5");
+  await see(".xterm-rows", "odd address");
+  await see(".statusbar-item", "Ln 3,");
+});
+
+step("the test view runs the tests", async () => {
+  await quickOpen(">Testing: Focus on Test Explorer View");
+  await see(".test-explorer .monaco-list-row", "twice.test.yaml");
+  await quickOpen(">Test: Run All Tests");
+  await see(".result-summary", "1/2");
+});

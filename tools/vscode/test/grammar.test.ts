@@ -21,6 +21,8 @@ const lines = {
   " .print #msg": "keyword=.print meta=msg",
   " BNE 10$": "storage=BNE meta=10$",
   " .TITLE Don't: stop": "keyword=.TITLE string= Don't: stop",
+  " PRINTL <a;b> ;c": "storage=PRINTL meta=a meta=b comment=;c",
+  " .WORD 1<<3 ;c": "keyword=.WORD constant=1 constant=3 comment=;c",
   " 177,sp": "constant=177 variable=sp",
 };
 
