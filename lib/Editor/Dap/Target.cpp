@@ -149,6 +149,7 @@ std::string Target::show(std::vector<Diagnostic> report) {
 void Target::type(llvm::StringRef text) {
   if (debugger->run().isReplaying()) {
     debugger->change([](Processor &) {});
+    simulation->run().dropWaitingKeys();
     console.finishLine();
     reports << "The run goes on from here with what you type, in place of what "
                "followed before.\n";

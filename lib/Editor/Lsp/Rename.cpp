@@ -98,8 +98,10 @@ Refusal checkBuiltElsewhere(const Workspace &workspace, const Project &own,
   const std::string &wanted = renamed.name().name;
   if (!renamed.name().isGlobal ||
       llvm::any_of(own.programs, [&](const Program &program) {
-        return program.has(*renamed.unit) && program.image &&
-               program.image->hasStart();
+        return program.image && program.image->hasStart() &&
+               llvm::any_of(program.units, [&](const auto &unit) {
+                 return unit->path == renamed.unit->path;
+               });
       }))
     return std::nullopt;
   auto defines = [&](const std::shared_ptr<const Unit> &unit) {
