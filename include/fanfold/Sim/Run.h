@@ -95,6 +95,9 @@ public:
   /// once had their real speeds keep them.
   void setRealtime(bool isOn);
 
+  /// Drops the keys that wait to be typed, such as those of a forgotten future.
+  void dropWaitingKeys();
+
   /// Keeps the present moment, which must be the frontier, for returnToMark.
   void mark();
   /// Goes back there as if nothing had come after it. The recorders are

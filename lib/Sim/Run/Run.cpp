@@ -218,6 +218,11 @@ void Run::change(const std::function<void(Processor &)> &action) {
   takeInputs(false);
 }
 
+void Run::dropWaitingKeys() {
+  host = std::make_unique<HostLink>(*boot, console);
+  host->restart({});
+}
+
 void Run::mark() {
   markTime = now();
   takeSnapshot();
@@ -231,8 +236,7 @@ void Run::returnToMark() {
   inputs.resize(inputsTaken);
   machine->devices.forgetFuture();
   frontier = markTime;
-  host = std::make_unique<HostLink>(*boot, console);
-  host->restart({});
+  dropWaitingKeys();
   host->typePromptly();
 }
 
