@@ -34,7 +34,7 @@ std::unique_ptr<Assembly> makeAssembly(const Request &request) {
 Plan makePlan(llvm::ArrayRef<InputFile> sources, Dialect dialect,
               AssemblerOptions options, llvm::vfs::FileSystem &files) {
   Plan plan{.isPal = isPalSource(sources.back().name)};
-  options.listing = options.index = false;
+  options.listing = options.index = options.debugInfo = false;
   for (unsigned trial = 0;
        (options.longBranches || plan.isPal) && trial < maxTrials; ++trial) {
     Diagnostics unheard;
@@ -57,7 +57,7 @@ enum class Verdict : uint8_t { Refused, Tolerated, Taken };
 
 Verdict tryDialect(const Request &request, Dialect dialect) {
   AssemblerOptions options = request.options;
-  options.listing = options.index = false;
+  options.listing = options.index = options.debugInfo = false;
   Diagnostics unheard;
   Plan plan{.isPal = request.plan.isPal, .branches = request.plan.branches};
   std::unique_ptr<Assembly> as = makeAssembly(
@@ -90,7 +90,8 @@ void suggestDialect(const Request &request, Flag flag) {
 Module finishModule(Assembly &as) {
   Module &module = as.output.module;
   module.lines.files = as.sources.names();
-  for (uint32_t file = 0; file < as.sources.size(); ++file) {
+  for (uint32_t file = 0; as.options.debugInfo && file < as.sources.size();
+       ++file) {
     // A file that a compiler names has no text here.
     llvm::StringRef text = as.sources[file].editorText;
     module.lines.hashes.push_back(text.empty() ? 0 : hashSource(text));
@@ -100,7 +101,8 @@ Module finishModule(Assembly &as) {
     if (const std::string &folder = as.options.runtimeMacros;
         !folder.empty() && file.starts_with(folder + '/'))
       file.replace(0, folder.size(), "<fanfold>");
-  as.symbols.addLocals();
+  if (as.options.debugInfo)
+    as.symbols.addLocals();
   as.finishModule(module);
   return std::move(module);
 }

@@ -1,6 +1,7 @@
 // Two passes over the same text with the same code. The first finds the size of
 // each section and the value of each symbol, which make the ESD. The final one
-// starts with those values, so it can generate code and report errors.
+// starts with those values, so it can generate code and report errors. Fixups.h
+// says when the first is enough.
 
 #include "Assembly.h"
 
@@ -26,6 +27,7 @@ void Assembly::runPass() {
   symbols.startPass();
   branches.startPass();
   assemblePass();
+  output.endPass();
 }
 
 /// Returns false if the symbols still change when the limit is reached.
@@ -43,10 +45,23 @@ bool Assembly::settle() {
   return true;
 }
 
+void Assembly::startRecording() {
+  // The check for overlaps reads the line table.
+  output.startRecording(options.debugInfo || options.index || options.times ||
+                        output.hasSteppedBack);
+  if (!output.keepsLines())
+    return;
+  // Room that is never touched costs nothing, but growing would copy it all.
+  size_t size = 0;
+  for (const InputFile &source : inputs)
+    size += std::min(source.text.size(), maxGeneratedBytes);
+  output.module.lines.entries.reserve(size / 8);
+  output.module.lines.expansions.reserve(size / 16);
+}
+
 void Assembly::startFinalPass() {
   isFinalPass = true;
-  output.startFinalPass();
-  symbols.startFinalPass();
+  startRecording();
   if (options.listing && !report.isAbandoned())
     listing = Listing(output.title, options);
   if (options.longBranches)
@@ -56,21 +71,34 @@ void Assembly::startFinalPass() {
 }
 
 void Assembly::run() {
+  if (canUseFixups() && !options.listing && !options.index &&
+      !options.longBranches && !report.isTrial) {
+    report.tryOnePass();
+    startRecording();
+  }
   runPass();
   bool isSettled = settle();
   // An editor still wants the names that come before a runaway macro.
   if (report.isAbandoned() && !options.index)
     return;
+  output.declareSections();
+  symbols.startFinalPass();
+  if (output.hasSteppedBack)
+    report.needSecondPass();
+  if (report.isOnlyPass())
+    fixups.apply(*this);
+  if (report.isOnlyPass())
+    return report.endOnlyPass();
   startFinalPass();
+  if (!isSettled)
+    report.errorAt({}, "",
+                   "the symbols have no steady values; look for one that "
+                   "depends on itself");
   runPass();
   if (report.errorCount() == 0) {
     positions.check(names);
     checkOverlaps(output, report);
   }
-  if (!isSettled && report.errorCount() == 0)
-    report.errorAt({}, "",
-                   "the symbols have no steady values; look for one that "
-                   "depends on itself");
 }
 
 void Assembly::reportModuleLimit() {

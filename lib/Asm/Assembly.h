@@ -41,6 +41,9 @@ struct Assembly : Request {
   /// Reads all lines, by `reader.nextLine()`. Every pass runs the same code;
   /// only the final one keeps bytes and reports errors.
   virtual void assemblePass() = 0;
+  /// Whether the dialect tells `fixups` and `report` all that they need to do
+  /// without a second pass.
+  virtual bool canUseFixups() const { return false; }
   /// These let a dialect add to what the shared parts have made.
   virtual void finishModule(Module & /*module*/) {}
   virtual void finishIndex(SourceIndex & /*index*/) {}
@@ -49,6 +52,7 @@ struct Assembly : Request {
   void startStatement() { operators.startStatement(); }
   void endStatement() {
     emitter.endStatement();
+    fixups.endStatement();
     if (output.byteCount() > maxGeneratedBytes ||
         output.relocationCount() > maxRelocations || names.size() > maxNames)
       reportModuleLimit();
@@ -83,11 +87,13 @@ struct Assembly : Request {
   Indexer index{sources, input, names};
   Reporter report{diags, rules, sources, input};
   StatementReader reader{options, rules, input, report, listing};
+  Fixups fixups{output, report};
   TargetText targetText{options.charset, report};
-  Symbols symbols{names, reader, input, report, output, listing, index};
+  Symbols symbols{names, reader, input, report, output, fixups, listing, index};
   PositionChecker positions{output, input, report};
-  Operators operators{output, report, positions, rules.wideArithmetic};
-  Emitter emitter{output, operators, names, input, report, listing, index};
+  Operators operators{output, report, fixups, positions, rules.wideArithmetic};
+  Emitter emitter{output, fixups, operators, names,
+                  input,  report, listing,   index};
   BranchEncoder branches{options.longBranches ? &plan.branches : nullptr,
                          reader,
                          input,
@@ -101,6 +107,7 @@ struct Assembly : Request {
 private:
   void runPass();
   bool settle();
+  void startRecording();
   void startFinalPass();
   void reportModuleLimit();
 };

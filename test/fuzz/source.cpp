@@ -1,5 +1,6 @@
-// Any text as MACRO-11 source, which can also include itself as SELF.MAC. A
-// module that comes of it must be one that the deck's reader takes back.
+// Any text as source in the dialects dec, macro11 and pdpy11. It can include
+// itself as SELF.MAC. A module that comes of it must be one that the deck's
+// reader takes back, and one pass must give the same module as two.
 
 #include "fanfold/Asm/Assembler.h"
 #include "fanfold/Object/ObjectFile.h"
@@ -9,12 +10,16 @@
 
 using namespace fanfold;
 
-extern "C" int LLVMFuzzerTestOneInput(const Byte *data, std::size_t size) {
-  llvm::StringRef text = llvm::toStringRef(ByteView(data, size));
+namespace {
+
+void check(llvm::StringRef text, Dialect dialect) {
+  std::size_t size = text.size();
   llvm::vfs::InMemoryFileSystem files;
   files.addFile("self.mac", 0, llvm::MemoryBuffer::getMemBufferCopy(text));
   AssemblerOptions options;
-  options.listing = options.crossReference = size % 2 == 0;
+  options.dialect = dialect;
+  options.listing = true;
+  options.crossReference = options.index = size % 2 == 0;
   options.longNames = size % 3 == 0;
   options.longBranches = size % 5 == 0;
   options.charset = size % 7 == 0 ? &charsets().front() : nullptr;
@@ -26,13 +31,24 @@ extern "C" int LLVMFuzzerTestOneInput(const Byte *data, std::size_t size) {
   Diagnostics diags;
   AssemblerResult result =
       assemble(InputFile{"main.mac", text}, options, files, diags);
+  options.listing = options.crossReference = options.times = false;
+  options.index = false;
+  Diagnostics others;
+  if (assemble(InputFile{"main.mac", text}, options, files, others).module !=
+      result.module)
+    std::abort();
   if (!result.module)
-    return 0;
+    return;
   writeObject(*result.module, ObjectFormat::RT11, diags);
   Bytes deck = *writeObject(*result.module, ObjectFormat::Deck, diags);
-  std::optional<ObjectFile> again =
-      readObject({"main.o11", llvm::toStringRef(deck)}, diags);
-  if (!again)
+  if (!readObject({"main.o11", llvm::toStringRef(deck)}, diags))
     std::abort();
+}
+
+} // namespace
+
+extern "C" int LLVMFuzzerTestOneInput(const Byte *data, std::size_t size) {
+  for (Dialect dialect : {Dialect::Dec, Dialect::Macro11, Dialect::Pdpy11})
+    check(llvm::toStringRef(ByteView(data, size)), dialect);
   return 0;
 }

@@ -35,6 +35,9 @@ struct AssemblerOptions {
   /// What macros, repeat blocks and included files may give, in one pass.
   std::size_t maxExpandedLines = 10'000'000;
   std::size_t maxExpandedBytes = std::size_t{256} << 20;
+  /// Gives the module its line table and local symbols. DEC's formats have no
+  /// place for them.
+  bool debugInfo = true;
   bool listing = false;
   bool crossReference = false; ///< At the end of the listing.
   bool times =

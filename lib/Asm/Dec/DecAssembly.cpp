@@ -38,7 +38,6 @@ DecAssembly::DecAssembly(const Request &request) : Assembly(request) {
 }
 
 void DecAssembly::assemblePass() {
-  output.module.lines.expansions.reserve(macros.callCount());
   state = {};
   macros.startPass();
   expressions.radix = 8;

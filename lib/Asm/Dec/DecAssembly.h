@@ -31,6 +31,7 @@ struct DecAssembly final : Assembly {
   explicit DecAssembly(const Request &request);
 
   void assemblePass() override;
+  bool canUseFixups() const override { return !plan.isPal; }
   void finishIndex(SourceIndex &result) override {
     result.libraryMacros = libraries.knownNames();
     result.hasEnd = state.end.has_value();
@@ -39,7 +40,7 @@ struct DecAssembly final : Assembly {
   Scanner &scanner = reader.scanner;
   MacroLibraries libraries{search, sources, diags};
   ExpressionParser expressions{reader, report, symbols, operators, targetText};
-  OperandParser operands{reader, report, expressions};
+  OperandParser operands{reader, report, symbols, expressions};
   MacroProcessor macros{reader,      input,     report,  names,
                         expressions, libraries, listing, index};
   DirectiveState state{};

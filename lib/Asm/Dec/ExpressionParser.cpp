@@ -61,6 +61,15 @@ void ExpressionParser::reportBadDigit(StringRef digits, unsigned base) {
 Value ExpressionParser::readNumber() {
   const char *start = scanner.position();
   const char *end = start;
+  unsigned value = 0;
+  while (*end >= '0' && *end <= '7')
+    value = value * 8 + (*end++ - '0');
+  // Most numbers are octal and short, and need none of the checks.
+  if (radix == 8 && !scanner.isNameCharacter(*end) && end - start <= 6 &&
+      value < addressSpaceSize) {
+    scanner.moveTo(end);
+    return {static_cast<Word>(value)};
+  }
   while (isDigit(*end))
     ++end;
   if (*end == '$')

@@ -6,6 +6,27 @@
 using llvm::StringRef;
 
 namespace fanfold::assembler {
+namespace {
+
+/// The register that the two characters at `text` name.
+inline std::optional<unsigned> registerAt(const char *text) {
+  constexpr char lowerCase = 040;
+  switch (text[0] | lowerCase) {
+  case 'r':
+    return text[1] >= '0' && text[1] <= '5' ? std::optional(text[1] - '0')
+                                            : std::nullopt;
+  case 's':
+    return (text[1] | lowerCase) == 'p' ? std::optional(stackPointer)
+                                        : std::nullopt;
+  case 'p':
+    return (text[1] | lowerCase) == 'c' ? std::optional(programCounter)
+                                        : std::nullopt;
+  default:
+    return std::nullopt;
+  }
+}
+
+} // namespace
 
 Word OperandParser::checkedRegister(const Value &value, const char *start) {
   if (!value.isAbsolute() || value.offset > programCounter) {
@@ -17,7 +38,22 @@ Word OperandParser::checkedRegister(const Value &value, const char *start) {
   return value.offset & 7;
 }
 
+/// Most operands have a register that stands alone, which needs no look-up.
+inline std::optional<unsigned> OperandParser::readPlainRegister() {
+  const char *at = scanner.position();
+  std::optional<unsigned> number = registerAt(at);
+  if (!number || !symbols.hasDefaultRegisters())
+    return std::nullopt;
+  const char *end = Scanner::skipBlanks(at + 2);
+  if (*end != ',' && *end != ')' && !endsStatement(*end))
+    return std::nullopt;
+  scanner.moveTo(end);
+  return number;
+}
+
 Word OperandParser::readRegister() {
+  if (std::optional<unsigned> number = readPlainRegister())
+    return static_cast<Word>(*number);
   const char *start = scanner.position();
   if (*start == '(' || *start == '@' || *start == '#')
     reader.expected("a plain register");
@@ -58,6 +94,8 @@ Operand OperandParser::readAddress(unsigned deferred) {
 }
 
 Operand OperandParser::readGeneral(bool isFloating) {
+  if (std::optional<unsigned> number = readPlainRegister())
+    return {{RegisterMode, *number}};
   unsigned deferred = scanner.consume('@') ? Deferred : RegisterMode;
   if (scanner.consume('#'))
     return Operand::immediate(readImmediate(isFloating && !deferred), deferred);
@@ -102,15 +140,18 @@ Operand OperandParser::readOperand(OperandKind kind, OperandAccess access) {
   return {.value = value, .range = scanner.since(start)};
 }
 
+Operand OperandParser::readSecond(OperandKind kind, OperandAccess access) {
+  if (kind == OperandKind::None)
+    return {};
+  if (!scanner.consume(','))
+    reader.expected("',' and a second operand");
+  return readOperand(kind, access);
+}
+
 OperandPair OperandParser::read(const Instruction &instruction) {
   auto [first, second] = operandKinds(instruction.operands);
-  OperandPair operands{readOperand(first, instruction.access[0])};
-  if (second != OperandKind::None) {
-    if (!scanner.consume(','))
-      reader.expected("',' and a second operand");
-    operands[1] = readOperand(second, instruction.access[1]);
-  }
-  return operands;
+  return {readOperand(first, instruction.access[0]),
+          readSecond(second, instruction.access[1])};
 }
 
 } // namespace fanfold::assembler

@@ -9,27 +9,28 @@ namespace fanfold::assembler {
 class OperandParser {
 public:
   OperandParser(StatementReader &reader, Reporter &report,
-                ExpressionParser &expressions)
+                const Symbols &symbols, ExpressionParser &expressions)
       : reader(reader), scanner(reader.scanner), report(report),
-        expressions(expressions) {}
+        symbols(symbols), expressions(expressions) {}
 
   /// The cursor is after the mnemonic.
   OperandPair read(const Instruction &instruction);
-  /// Reads a general operand and returns its mode and register, for .NTYPE.
-  Word readAddressingMode() { return readGeneral(false).code.bits(); }
+  Operand readGeneral(bool isFloating);
 
 private:
+  std::optional<unsigned> readPlainRegister();
   Word checkedRegister(const Value &value, const char *start);
   Word readRegister();
   unsigned readParenthesizedRegister();
   Value readImmediate(bool isFloating);
   Operand readAddress(unsigned deferred);
-  Operand readGeneral(bool isFloating);
   Operand readOperand(OperandKind kind, OperandAccess access);
+  Operand readSecond(OperandKind kind, OperandAccess access);
 
   StatementReader &reader;
   Scanner &scanner;
   Reporter &report;
+  const Symbols &symbols;
   ExpressionParser &expressions;
 };
 

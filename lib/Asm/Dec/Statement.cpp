@@ -139,6 +139,7 @@ void assembleOperation(DecAssembly &as) {
   Identifier &identifier = as.names[as.reader.operation];
   if (identifier.macro)
     return callMacro(as, identifier);
+  identifier.wasOperator = true;
   if (const Instruction *instruction = identifier.instruction) {
     as.emitter.requireEvenLocation();
     as.encoder.encode(*instruction, as.operands.read(*instruction));
@@ -152,6 +153,9 @@ void assembleOperation(DecAssembly &as) {
 
   const Directive *directive = directiveOf(as, identifier);
   if (!directive || directive->isExtension) {
+    // What it means can depend on a definition further on.
+    if (!identifier.symbol.isDefined())
+      as.report.needSecondPass();
     if (identifier.symbol.isDefined() || identifier.symbol.isGlobal)
       directive = nullptr;
     else if (as.reader.enabled.automaticMcall &&

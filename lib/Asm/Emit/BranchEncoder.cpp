@@ -46,6 +46,11 @@ void BranchEncoder::startPass() {
 }
 
 void BranchEncoder::encode(const Branch &branch) {
+  if (branch.target.isUndefined() &&
+      emitter.deferBranch(branch.isSob() ? Fixups::Field::Sob
+                                         : Fixups::Field::Branch,
+                          branch.opcode, branch.target))
+    return;
   Form form = plan ? planForm(branch) : Form::Plain;
   if (form == Form::Plain)
     generatePlain(branch);
@@ -119,6 +124,10 @@ void BranchEncoder::reportMiss(const Branch &branch) {
   const auto &[instruction, opcode, target, range] = branch;
   if (target.isUndefined())
     return;
+  if (!report.wantsError()) {
+    report.error(Flag::Addressing, range, "");
+    return;
+  }
   if (std::optional<int> words = distanceTo(target, 1))
     return reportReach(branch, *words);
   if (target.sharesBase(emitter.here())) {

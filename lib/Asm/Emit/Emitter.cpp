@@ -7,9 +7,13 @@
 
 namespace fanfold::assembler {
 
-void Emitter::relocate(const Value &value, RldEntry entry) {
+void Emitter::relocate(const Value &value, Fixups::Field field) {
+  if (value.isUndefined() && fixups.isOn())
+    fixups.defer(field, value);
   if (!output.isRecording() || value.isUndefined())
     return;
+  RldEntry entry{.isByte = field == Fixups::Field::Byte,
+                 .pcRelative = field == Fixups::Field::Displacement};
   if (value.kind == Value::Kind::Complex) {
     entry.kind = RldEntry::Kind::Complex;
     entry.expression = operators.postfixOf(value);
@@ -29,18 +33,27 @@ void Emitter::correctOddLocation() {
   output.reserve(1);
 }
 
-void Emitter::word(const Value &value) {
-  if (!value.isConstant())
-    relocate(value, {});
-  listing.addField(output.location(), value, false);
-  output.word(value.offset);
+bool Emitter::deferBranch(Fixups::Field field, Word opcode,
+                          const Value &target) {
+  if (!fixups.isOn())
+    return false;
+  fixups.defer(field, target);
+  output.word(opcode);
+  return true;
+}
+
+void Emitter::bytes(ByteView values) {
+  if (!listing.isOn())
+    return output.bytes(values);
+  for (Byte value : values)
+    byte({value});
 }
 
 void Emitter::displacement(const Value &target) {
   Value here = output.here();
   if (target.kind == here.kind && target.base == here.base)
     return word({static_cast<Word>(target.offset - here.offset - 2)});
-  relocate(target, {.pcRelative = true});
+  relocate(target, Fixups::Field::Displacement);
   if (listing.isOn()) {
     Value shown = target;
     if (shown.isConstant())
@@ -52,14 +65,15 @@ void Emitter::displacement(const Value &target) {
 
 void Emitter::byte(const Value &value, llvm::StringRef range) {
   unsigned highByte = value.offset >> 8;
-  if (highByte != 0 && highByte != 0377 && value.kind != Value::Kind::Complex)
+  if (highByte != 0 && highByte != 0377 && value.kind != Value::Kind::Complex &&
+      !(value.isUndefined() && fixups.isOn()))
     report.slip(Flag::Addressing, range,
                 "the value " + octal(value.offset, 1) +
                     " does not fit in a byte, which holds from -400 to "
                     "377; for its low byte, add &377",
                 Warning::TruncatedValue);
   if (!value.isConstant())
-    relocate(value, {.isByte = true});
+    relocate(value, Fixups::Field::Byte);
   listing.addField(output.location(), value, true);
   output.byte(static_cast<Byte>(value.offset));
 }
@@ -75,8 +89,6 @@ void Emitter::addLineEntry(Word start, bool isCode) {
   Word size = output.distanceFrom(start);
   if (size == 0)
     return;
-  if (!output.isRecording())
-    return output.expectLineEntry();
   LineTable &table = output.module.lines;
   SourceLine source =
       attributedLine ? SourceLine{attributedLine->file, attributedLine->line}
@@ -99,7 +111,7 @@ void Emitter::warnOfWrapping() {
 
 void Emitter::checkSectionSize() {
   Section &section = output.section();
-  if (section.size <= section.declaredSize)
+  if (!output.hasEsd() || section.size <= section.declaredSize)
     return;
   if (report.errorCount() != 0)
     report.flag(Flag::Phase);

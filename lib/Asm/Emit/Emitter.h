@@ -10,10 +10,11 @@ namespace fanfold::assembler {
 
 class Emitter {
 public:
-  Emitter(Output &output, const Operators &operators, const SymbolTable &names,
-          Input &input, Reporter &report, Listing &listing, Indexer &index)
-      : output(output), operators(operators), names(names), input(input),
-        report(report), listing(listing), index(index) {}
+  Emitter(Output &output, Fixups &fixups, const Operators &operators,
+          const SymbolTable &names, Input &input, Reporter &report,
+          Listing &listing, Indexer &index)
+      : output(output), fixups(fixups), operators(operators), names(names),
+        input(input), report(report), listing(listing), index(index) {}
 
   Value here() const { return output.here(); }
   /// Makes the location even, with an error if it was not.
@@ -22,7 +23,16 @@ public:
     if (output.location() % 2 != 0)
       correctOddLocation();
   }
-  void word(const Value &value);
+  void word(const Value &value) {
+    if (!value.isConstant())
+      relocate(value, Fixups::Field::Word);
+    listing.addField(output.location(), value, false);
+    output.word(value.offset);
+  }
+  /// A branch or SOB whose target is undefined, if the target can wait.
+  bool deferBranch(Fixups::Field field, Word opcode, const Value &target);
+  /// Text, whose bytes need no check.
+  void bytes(ByteView values);
   /// The distance to `target` from the end of this word.
   void displacement(const Value &target);
   void byte(const Value &value, llvm::StringRef range = {});
@@ -39,7 +49,8 @@ public:
     Word start = output.location();
     hasWords = false;
     generate();
-    addLineEntry(start, isCode);
+    if (output.keepsLines())
+      addLineEntry(start, isCode);
   }
   void endStatement() {
     if (output.endStatement())
@@ -50,11 +61,12 @@ public:
 
 private:
   void addLineEntry(Word start, bool isCode);
-  void relocate(const Value &value, RldEntry entry);
+  void relocate(const Value &value, Fixups::Field field);
   void correctOddLocation();
   void warnOfWrapping();
 
   Output &output;
+  Fixups &fixups;
   const Operators &operators;
   const SymbolTable &names;
   Input &input;

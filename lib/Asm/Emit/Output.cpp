@@ -5,6 +5,12 @@
 #include "Limits.h"
 
 namespace fanfold::assembler {
+namespace {
+
+/// As the `at` of a relocation, this marks one whose place is only being kept.
+constexpr Word unusedSlot = 0177777;
+
+} // namespace
 
 Output::Output() {
   findSection(absoluteSegmentName, {});
@@ -31,25 +37,37 @@ void Output::startPass() {
   }
   sectionIndex = blankSection;
   counter = 0;
-  generatedBytes = relocations = lineEntries = 0;
+  generatedBytes = relocations = 0;
 }
 
-void Output::startFinalPass() {
+void Output::declareSections() {
   for (Section &section : allSections)
     declare(section);
-  isFinalPass = isKeeping = true;
-  module.lines.entries.reserve(lineEntries);
+  isDeclared = true;
+}
+
+void Output::startRecording(bool withLines) {
+  recording = isKeeping = true;
+  recordingLines = withLines;
+  next = limit = text.data();
+  rld.clear();
+  labels.clear();
+  module.txt.clear();
+  module.assertions.clear();
+  module.lines.entries.clear();
+  module.lines.expansions.clear();
+  module.lines.labels.clear();
 }
 
 void Output::setTitle(llvm::StringRef name, llvm::StringRef heading) {
-  if (isFinalPass)
+  if (isDeclared)
     return;
   module.name = name.upper();
   title = heading;
 }
 
 void Output::setIdent(std::string ident) {
-  if (!isFinalPass)
+  if (!isDeclared)
     module.ident = std::move(ident);
 }
 
@@ -63,15 +81,16 @@ EsdId Output::addExternal(llvm::StringRef name, bool weak, Place place) {
 }
 
 void Output::setPunching(bool on) {
-  isKeeping = on && isFinalPass;
-  openRecord = nullptr;
+  isKeeping = on && recording;
+  closeRecord();
 }
 
 uint32_t Output::findSection(llvm::StringRef name, Place place) {
   auto [entry, isNew] = sectionsByName.try_emplace(name, allSections.size());
   if (isNew) {
-    allSections.push_back({.name = name, .place = place});
-    if (isFinalPass)
+    allSections.push_back(
+        {.name = name, .place = place, .id = entry->second + 1});
+    if (isDeclared)
       declare(allSections.back());
   }
   return entry->second;
@@ -86,27 +105,78 @@ void Output::enterSection(uint32_t index) {
 void Output::setLocation(Word location) {
   hasSteppedBack |= location < section().size;
   counter = location;
-  openRecord = nullptr;
+  closeRecord();
 }
 
 void Output::reserve(uint32_t bytes) {
   counter += bytes;
-  openRecord = nullptr;
+  closeRecord();
 }
 
 void Output::startRecord() {
-  if (!openRecord || !openRecord->bytes.empty())
-    openRecord =
-        &module.txt.emplace_back(TxtRecord{section().id, location(), {}});
+  closeRecord();
+  limit = next + maxRecordSize - counter % maxRecordSize;
+  recordSegment = section().id;
+  recordOffset = location();
+}
+
+void Output::closeRecord() {
+  if (next != text.data())
+    module.txt.push_back({recordSegment,
+                          recordOffset,
+                          Bytes(text.data(), next),
+                          {std::make_move_iterator(rld.begin()),
+                           std::make_move_iterator(rld.end())}});
+  rld.clear();
+  next = limit = text.data();
+}
+
+void Output::bytes(ByteView values) {
+  for (Byte value : values)
+    byte(value);
 }
 
 void Output::relocate(RldEntry entry) {
   relocations += 1 + entry.expression.size() / 4;
   if (!isKeeping || relocations > maxRelocations)
     return;
-  TxtRecord &text = record();
-  entry.at = static_cast<Word>(text.bytes.size());
-  text.rld.push_back(std::move(entry));
+  entry.at = static_cast<Word>(room(0) - text.data());
+  rld.push_back(std::move(entry));
+}
+
+Output::Spot Output::leaveSpot(bool mayRelocate) {
+  auto at = static_cast<Word>(room(0) - text.data());
+  Spot spot{sectionIndex, static_cast<uint32_t>(module.txt.size()), at,
+            static_cast<Word>(rld.size())};
+  if (mayRelocate)
+    rld.push_back({.at = unusedSlot});
+  return spot;
+}
+
+Word Output::returnTo(const Spot &spot) {
+  const TxtRecord &record = module.txt[spot.record];
+  sectionIndex = spot.section;
+  counter = record.offset + spot.at;
+  return spot.at + 1U < record.bytes.size()
+             ? llvm::support::endian::read16le(&record.bytes[spot.at])
+             : 0;
+}
+
+void Output::fill(const Spot &spot) {
+  TxtRecord &record = module.txt[spot.record];
+  std::copy(text.data(), next, &record.bytes[spot.at]);
+  if (!rld.empty()) {
+    rld.front().at = spot.at;
+    record.rld[spot.slot] = std::move(rld.front());
+  }
+  rld.clear();
+  next = limit = text.data();
+}
+
+void Output::dropUnusedRelocations() {
+  for (TxtRecord &record : module.txt)
+    std::erase_if(record.rld,
+                  [](const RldEntry &entry) { return entry.at == unusedSlot; });
 }
 
 void Output::addAssertion(Assertion assertion) {

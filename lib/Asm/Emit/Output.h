@@ -1,5 +1,5 @@
-// The program sections, the location counter and the module being made. The
-// first pass only moves the location counter; the second also keeps the bytes.
+// The program sections, the location counter and the module being made. A
+// pass that is not recording only moves the location counter.
 #pragma once
 
 #include "Expr/Value.h"
@@ -8,6 +8,7 @@
 #include "fanfold/Object/Module.h"
 
 #include "llvm/ADT/StringMap.h"
+#include "llvm/Support/Endian.h"
 
 namespace fanfold::assembler {
 
@@ -25,6 +26,7 @@ struct Section {
 class Output {
 public:
   Output();
+  Output(const Output &) = delete;
 
   Module module;
   std::string title = untitledModuleName.str(); ///< For the listing.
@@ -36,12 +38,16 @@ public:
 
   /// Empties the sections, and enters the blank one.
   void startPass();
-  /// Enters the sections in the ESD and starts to keep what is generated.
-  void startFinalPass();
-  /// Whether relocations, lines and assertions are wanted yet.
-  bool isRecording() const { return isFinalPass; }
-  /// The first pass counts them, so that the line table never has to grow.
-  void expectLineEntry() { ++lineEntries; }
+  /// Enters the sections in the ESD.
+  void declareSections();
+  /// Keeps what is generated from now on, in place of what has been kept.
+  void startRecording(bool withLines);
+  void endPass() { closeRecord(); }
+  /// Whether relocations and assertions are wanted.
+  bool isRecording() const { return recording; }
+  /// Whether the line table is.
+  bool keepsLines() const { return recordingLines; }
+  bool hasEsd() const { return isDeclared; }
   EsdId addExternal(llvm::StringRef name, bool weak, Place place);
 
   llvm::ArrayRef<Section> sections() const { return allSections; }
@@ -73,20 +79,18 @@ public:
 
   void byte(Byte value) {
     if (isKeeping)
-      record().bytes.push_back(value);
+      *room(1) = value;
     ++counter;
     ++generatedBytes;
   }
   /// The location must be even.
   void word(Word value) {
-    if (isKeeping) {
-      Bytes &bytes = record().bytes;
-      bytes.push_back(static_cast<Byte>(value));
-      bytes.push_back(static_cast<Byte>(value >> 8));
-    }
+    if (isKeeping)
+      llvm::support::endian::write16le(room(2), value);
     counter += 2;
     generatedBytes += 2;
   }
+  void bytes(ByteView values);
   /// Applies to the field that is generated next.
   void relocate(RldEntry entry);
   void addAssertion(Assertion assertion);
@@ -100,6 +104,22 @@ public:
     section().size = std::max(section().size, location());
     return wrapped;
   }
+
+  /// A field that is generated again once its value is known.
+  struct Spot {
+    uint32_t section;
+    uint32_t record;
+    Word at;   ///< In the bytes of the record.
+    Word slot; ///< In its relocations.
+  };
+  /// Marks the next field, and keeps the place of a relocation if it can need
+  /// one.
+  Spot leaveSpot(bool mayRelocate);
+  /// Puts the dot at the field, and returns the word that is there.
+  Word returnTo(const Spot &spot);
+  /// Moves what has been generated since into the field.
+  void fill(const Spot &spot);
+  void dropUnusedRelocations();
 
   /// Where the final pass has put an ordinary label.
   struct Label {
@@ -115,27 +135,37 @@ public:
   size_t relocationCount() const { return relocations; }
 
 private:
-  TxtRecord &record() {
-    // Half of the address space is the most that one record takes, so an
-    // offset in it never wraps.
-    if (!openRecord || counter % (addressSpaceSize / 2) == 0)
+  /// Half of the address space is the most that one record takes, so an offset
+  /// in it never wraps.
+  static constexpr size_t maxRecordSize = addressSpaceSize / 2;
+
+  Byte *room(size_t size) {
+    if (next >= limit)
       startRecord();
-    return *openRecord;
+    return std::exchange(next, next + size);
   }
   void startRecord();
+  void closeRecord();
   void declare(Section &section);
 
   std::vector<Section> allSections;
   llvm::StringMap<uint32_t> sectionsByName;
   uint32_t sectionIndex = blankSection;
   uint32_t counter = 0; ///< Wider than a word until the statement ends.
-  bool isFinalPass = false;
+  bool isDeclared = false;
+  bool recording = false;
+  bool recordingLines = false;
   bool isKeeping = false;
-  TxtRecord *openRecord = nullptr;
+  // The open record grows here, so that each record is allocated only once.
+  std::array<Byte, maxRecordSize + 1> text;
+  Byte *next = text.data();
+  Byte *limit = text.data();
+  std::vector<RldEntry> rld;
+  EsdId recordSegment = absoluteId;
+  Word recordOffset = 0;
   EsdId lastId = absoluteId;
   size_t generatedBytes = 0;
   size_t relocations = 0;
-  size_t lineEntries = 0;
 };
 
 } // namespace fanfold::assembler

@@ -16,16 +16,16 @@ void PositionChecker::noteInstruction(const Instruction &instruction,
     lengthened.insert(address);
 }
 
-/// An address that is counted far past the code, as a stack's may be, is fine.
+/// An address that is counted past the section's end, as a stack's may be, is
+/// fine.
 void PositionChecker::checkOffset(const Offset &offset) {
   auto [section, from] = offset.from;
   auto [low, high] = std::minmax(from, offset.to);
   auto crossed = lengthened.lower_bound({section, low});
   if (crossed == lengthened.end() || *crossed >= Address(section, high))
     return;
-  auto step = steps.upper_bound({section, offset.to});
-  if (step == steps.begin() || (--step)->first.first != section ||
-      step->first.second + step->second.size < offset.to)
+  if (offset.to > output.sections()[section].size ||
+      std::exchange(lastBlamed, offset.place) == offset.place)
     return;
   report.errorAt(offset.place, "",
                  "this counts bytes across a branch that --long-branches has "

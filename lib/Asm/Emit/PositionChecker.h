@@ -64,6 +64,7 @@ private:
   const Input &input;
   Reporter &report;
   bool on = false;
+  Place lastBlamed;
   std::map<Address, Step> steps;
   std::set<Address> lengthened;
   std::set<Address> labels;

@@ -137,10 +137,13 @@ Value Operators::combine(Op op, const Value &left, const Value &right) {
   if (result.isAddress)
     positions.noteOffset(left.isAddress ? left : right, result.offset);
   result.isRegister |= right.isRegister;
-  if (left.isUndefined() || right.isUndefined())
+  if (left.isUndefined() || right.isUndefined()) {
     result.kind = Kind::Undefined;
-  else if (!left.isConstant() || !right.isConstant())
+    if (fixups.isOn())
+      result.complex = fixups.join(op, {left, right}).complex;
+  } else if (!left.isConstant() || !right.isConstant()) {
     combineBases(op, left, right, result);
+  }
   return result;
 }
 
@@ -152,6 +155,8 @@ Value Operators::applyUnary(Op op, const Value &operand) {
         ~operand.high + (op == Op::Negate && operand.offset == 0 ? 1 : 0);
   result.isAddress = false;
   result.linkerExcess = -operand.linkerExcess;
+  if (operand.isUndefined() && fixups.isOn())
+    result.complex = fixups.join(op, operand).complex;
   if (operand.isAbsolute() || operand.isUndefined())
     return result;
   size_t first = firstTermOf(operand);

@@ -1,15 +1,17 @@
 // Arithmetic on values, and the part of it that is left for the linker.
 #pragma once
 
+#include "Emit/Fixups.h"
 #include "Emit/PositionChecker.h"
 
 namespace fanfold::assembler {
 
 class Operators {
 public:
-  Operators(const Output &output, Reporter &report, PositionChecker &positions,
-            bool isWide)
-      : output(output), report(report), positions(positions), isWide(isWide) {}
+  Operators(const Output &output, Reporter &report, Fixups &fixups,
+            PositionChecker &positions, bool isWide)
+      : output(output), report(report), fixups(fixups), positions(positions),
+        isWide(isWide) {}
 
   /// A complex value lasts only as long as its statement.
   void startStatement() {
@@ -46,6 +48,7 @@ private:
 
   const Output &output;
   Reporter &report;
+  Fixups &fixups;
   PositionChecker &positions;
   bool isWide;
   RldExpression terms;

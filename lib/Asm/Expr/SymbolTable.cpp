@@ -4,6 +4,8 @@
 
 #include "fanfold/ISA/Disassembler.h"
 
+#include "llvm/ADT/SmallString.h"
+
 namespace fanfold::assembler {
 
 SymbolTable::SymbolTable() : shortNames(512) {
@@ -16,8 +18,11 @@ SymbolTable::SymbolTable() : shortNames(512) {
 }
 
 Identifier &SymbolTable::findOrCreate(const Name &name) {
+  llvm::SmallString<32> upper;
+  if (name.isLong && !name.isExact)
+    std::ranges::transform(name.spelling, std::back_inserter(upper), toUpper);
   Identifier *&entry = name.isExact  ? exactNames[name.spelling]
-                       : name.isLong ? longNames[name.spelling.upper()]
+                       : name.isLong ? longNames[upper]
                                      : shortNames[name.key];
   if (entry)
     return *entry;

@@ -47,6 +47,8 @@ struct Identifier {
   uint32_t externalId = 0;
   std::optional<uint8_t> defaultRegister{};
   bool isMissingMacro = false; ///< An .MCALL of it has failed.
+  bool isFetched = false;      ///< Its macro has come from a library.
+  bool wasOperator = false; ///< It has been an operator without being a macro.
   const Instruction *instruction = nullptr;
   const Directive *directive = nullptr;
   std::shared_ptr<const Macro> macro{};
@@ -84,7 +86,7 @@ public:
   /// Tells the current block from every other, used or not.
   uint32_t blocksStarted() const { return blockStarts; }
   void startPass() {
-    block = 0;
+    block = blockStarts = 0;
     nextLocal = 0;
     blockIsUsed = false;
   }

@@ -37,8 +37,10 @@ void Symbols::checkSpelling(Identifier &identifier, StringRef spelling) {
     identifier.symbol.place = input.blamedPlace();
     return;
   }
-  if (!isFinalPass || spelling.equals_insensitive(identifier.spelling) ||
-      !reportedSpellings.insert(spelling.upper()).second)
+  if (spelling.equals_insensitive(identifier.spelling))
+    return;
+  report.needSecondPass();
+  if (!isFinalPass || !reportedSpellings.insert(spelling.upper()).second)
     return;
   if (report.warning(Warning::TruncatedName, spelling,
                      spelling + " and " + identifier.spelling +
@@ -79,11 +81,13 @@ void Symbols::markReferenced(Symbol &symbol) const {
 
 Value Symbols::undefinedSymbolValue(Identifier &identifier, StringRef name) {
   Symbol &symbol = identifier.symbol;
+  if (identifier.instruction)
+    report.needSecondPass();
   if (meansOpcode(identifier))
     return {identifier.instruction->value};
   markReferenced(symbol);
   if (!isFinalPass)
-    return symbol.value;
+    return fixups.isOn() ? fixups.refer(symbol, &identifier) : symbol.value;
   if (symbol.isExternal())
     return {0, Value::Kind::External, false, declareExternal(identifier)};
   reportUndefined(identifier, name);
@@ -133,6 +137,7 @@ void Symbols::placeLabel(Symbol &symbol, StringRef name) {
     if (symbol.isMultiplyDefined)
       report.flag(Flag::Multiple);
   } else if (!isFinalPass) {
+    report.needSecondPass();
     symbol.isMultiplyDefined = true;
   } else if (symbol.isMultiplyDefined || !symbol.isLabel) {
     reportRedefinition(symbol, name);
@@ -271,6 +276,8 @@ Value Symbols::localValueOf(StringRef digits) {
   Symbol *symbol = findLocal(digits);
   if (symbol && symbol->isDefined())
     return definedValue(*symbol, name);
+  if (symbol && fixups.isOn())
+    return fixups.refer(*symbol, nullptr);
   report.error(Flag::Undefined, name,
                name + " is not defined in this block of local symbols; an "
                       "ordinary label or a change of section ends the block, "
@@ -296,7 +303,9 @@ void Symbols::defineLabel(const Name &name, bool isGlobal) {
 
 void Symbols::defineLabel(Identifier &identifier, StringRef spelling) {
   placeLabel(identifier.symbol, spelling);
-  if (isFinalPass && identifier.symbol.isLocal)
+  if (!output.keepsLines())
+    return;
+  if (identifier.symbol.isLocal)
     recordLocalLabel(identifier.name.spelling.str());
   else if (isFinalPass)
     output.labels.push_back(
@@ -317,7 +326,7 @@ void Symbols::defineLocalLabel(StringRef digits) {
   placeLabel(*symbol, withDollar(digits));
   while (digits.size() > 1 && digits.front() == '0')
     digits = digits.drop_front();
-  if (isFinalPass)
+  if (output.keepsLines())
     recordLocalLabel(withDollar(digits).str());
 }
 
@@ -360,6 +369,8 @@ void Symbols::assign(const Name &name, const Value &value, bool isConstant) {
     if (!reader.rules.permanentNamesAreSymbols)
       return reportRegisterName(name.spelling);
     identifier.defaultRegister.reset();
+    hasRedefinedRegister = true;
+    report.needSecondPass();
   }
   checkNotImported(identifier, name.spelling);
   assign(identifier, name.spelling, value, isConstant);
@@ -372,6 +383,9 @@ void Symbols::assign(Identifier &identifier, StringRef spelling,
   if (symbol.isAssigned && symbol.place.line == 0 &&
       input.line().contains(spelling))
     checkOverride(symbol, spelling, value);
+  // In a second pass, the earlier assignment would meet a fixed symbol.
+  if (isConstant && symbol.isAssigned)
+    report.needSecondPass();
   bool isStale = !isFinalPass && symbol.isConstant && !isCurrent(symbol);
   noteDefinition(symbol, value);
   if (symbol.isFixed() && symbol.isDefined() && !isStale) {

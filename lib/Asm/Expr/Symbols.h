@@ -1,6 +1,7 @@
 // The rules for defining and using symbols, over the table of names.
 #pragma once
 
+#include "Emit/Fixups.h"
 #include "Listing/Indexer.h"
 #include "Source/StatementReader.h"
 
@@ -11,9 +12,10 @@ namespace fanfold::assembler {
 class Symbols {
 public:
   Symbols(SymbolTable &names, StatementReader &reader, const Input &input,
-          Reporter &report, Output &output, Listing &listing, Indexer &index)
+          Reporter &report, Output &output, Fixups &fixups, Listing &listing,
+          Indexer &index)
       : names(names), reader(reader), input(input), report(report),
-        output(output), listing(listing), index(index) {}
+        output(output), fixups(fixups), listing(listing), index(index) {}
 
   void startPass() {
     names.startPass();
@@ -40,6 +42,10 @@ public:
   Value localValueOf(llvm::StringRef digits);
   bool isDefaultRegister(const Identifier &identifier) const {
     return identifier.defaultRegister && reader.enabled.registers;
+  }
+  /// Whether R0 to R5, SP and PC are sure to mean the registers.
+  bool hasDefaultRegisters() const {
+    return reader.enabled.registers && !hasRedefinedRegister;
   }
   Place placeOf(const Name &name) { return names[name].symbol.place; }
   /// Holds a symbol that is spelt nearly so, if an error would be shown.
@@ -98,11 +104,13 @@ private:
   const Input &input;
   Reporter &report;
   Output &output;
+  Fixups &fixups;
   Listing &listing;
   Indexer &index;
   uint8_t pass = 0;
   uint64_t definitions = 0;
   bool isFinalPass = false;
+  bool hasRedefinedRegister = false;
   llvm::StringSet<> reportedSpellings;
 };
 

@@ -24,7 +24,8 @@ struct Value {
   Kind kind = Kind::Absolute;
   bool isRegister = false;
   uint32_t base = 0;
-  /// Of a complex value: its index in `Operators::complexes`.
+  /// Of a complex value: its index in `Operators::complexes`. Of an undefined
+  /// one: the node of `Fixups` that makes it, from 1.
   uint32_t complex : 31 = 0;
   /// It comes from a label or the dot, and not from a number.
   bool isAddress : 1 = false;

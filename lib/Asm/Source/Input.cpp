@@ -31,6 +31,7 @@ Frame &Input::push(Frame::Kind kind, const Line &caller, StringRef opener) {
 void Input::pop() {
   expansions -= topFrame->isExpansion() ? 1 : 0;
   current = topFrame->caller;
+  topFrame->macro.reset();
   topFrame = frames[--frameCount - 1].get();
 }
 
@@ -69,18 +70,20 @@ void Input::pushExpansion(const Call &call) {
   size_t size = isRepeat ? call.caller.text.size() + 1 : 0;
   for (StringRef argument : call.arguments)
     size += argument.size();
-  frame.savedText.resize(size);
+  if (frame.savedText.size() < size + Macro::slack)
+    frame.savedText.resize(size + Macro::slack);
   char *free = frame.savedText.data();
   auto save = [&free](StringRef text) {
     StringRef copy(free, text.size());
-    free = std::ranges::copy(text, free).out;
+    for (char c : text)
+      *free++ = c;
     return copy;
   };
   frame.arguments.resize(call.arguments.size());
   std::ranges::transform(call.arguments, frame.arguments.begin(), save);
   if (isRepeat) {
-    frame.caller.text = save(call.caller.text);
-    *free = '\n';
+    frame.caller.text = {free, call.caller.text.size()};
+    *std::ranges::copy(call.caller.text, free).out = '\n';
     frame.opener = frame.caller.text.substr(
         call.opener.begin() - call.caller.text.begin(), call.opener.size());
   }
@@ -94,7 +97,7 @@ Input::Status Input::charge(size_t bytes) {
 }
 
 /// Moves `frame.nextLine` to a line that is wanted, if the frame has one left.
-bool Input::findLine(Frame &frame, bool conditionalsOnly) {
+inline bool Input::findLine(Frame &frame, bool conditionalsOnly) {
   const Macro &macro = *frame.macro;
   while (expandedLines <= maxExpandedLines) {
     if (frame.nextLine == macro.lineCount()) {
@@ -111,7 +114,7 @@ bool Input::findLine(Frame &frame, bool conditionalsOnly) {
   return true;
 }
 
-Input::Status Input::expandLine(Frame &frame) {
+inline Input::Status Input::expandLine(Frame &frame) {
   llvm::ArrayRef<StringRef> arguments = frame.arguments;
   if (!arguments.empty())
     arguments = arguments.drop_front(frame.repetition);
@@ -122,15 +125,15 @@ Input::Status Input::expandLine(Frame &frame) {
     pop();
     return status;
   }
-  if (frame.lineBuffer.size() <= size)
-    frame.lineBuffer.resize(size + 1);
+  if (frame.lineBuffer.size() <= size + Macro::slack)
+    frame.lineBuffer.resize(size + 1 + Macro::slack);
   const size_t index = frame.nextLine++;
   current = {frame.macro->expand(index, arguments, frame.lineBuffer.data()),
              frame.macro->placeOf(index)};
   return Status::Ready;
 }
 
-Input::Status Input::next(bool conditionalsOnly) {
+Input::Status Input::nextFromAnyFrame(bool conditionalsOnly) {
   for (;;) {
     Frame &frame = top();
     if (frame.isExpansion()) {

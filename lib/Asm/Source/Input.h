@@ -62,7 +62,13 @@ public:
 
   /// Moves to the next line. With `conditionalsOnly`, lines of an expansion
   /// that cannot be conditional directives may be passed over.
-  Status next(bool conditionalsOnly);
+  Status next(bool conditionalsOnly) {
+    Frame &frame = top();
+    if (frame.kind != Frame::Kind::Source || frame.unread.empty())
+      return nextFromAnyFrame(conditionalsOnly);
+    takeLine(frame.unread, frame.place, current);
+    return Status::Ready;
+  }
 
   const Line &line() const { return current; }
   /// Puts other text in place of the current line's.
@@ -126,6 +132,7 @@ private:
   Frame &top() const { return *topFrame; }
   Frame &push(Frame::Kind kind, const Line &caller, llvm::StringRef opener);
   void pop();
+  Status nextFromAnyFrame(bool conditionalsOnly);
   bool findLine(Frame &frame, bool conditionalsOnly);
   Status expandLine(Frame &frame);
   Status charge(size_t bytes);

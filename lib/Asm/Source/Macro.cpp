@@ -5,11 +5,21 @@
 
 #include "llvm/ADT/SmallVector.h"
 
-#include <algorithm>
+#include <cstring>
 
 using llvm::StringRef;
 
 namespace fanfold::assembler {
+namespace {
+
+/// The pieces of a line are too short to be worth a call of memcpy.
+char *copyInBlocks(const char *from, size_t size, char *to) {
+  for (size_t done = 0; done < size; done += Macro::slack)
+    std::memcpy(to + done, from + done, Macro::slack);
+  return to + size;
+}
+
+} // namespace
 
 std::optional<uint32_t> Macro::findParameter(const Name &wanted) const {
   for (uint32_t index = 0; index < parameters.size(); ++index)
@@ -29,6 +39,8 @@ void Macro::appendLine(const Line &line, llvm::ArrayRef<Mention> mentions,
     copied = range.end();
   }
   text.append(copied, line.text.end() + 1);
+  if (text.capacity() < text.size() + slack)
+    text.reserve(2 * text.size() + slack);
   lines.push_back({offset, static_cast<uint32_t>(text.size() - offset - 1),
                    firstSlot, static_cast<uint32_t>(mentions.size()),
                    line.place, mayBeConditional});
@@ -71,11 +83,12 @@ StringRef Macro::expand(size_t index, llvm::ArrayRef<StringRef> arguments,
   char *to = buffer;
   for (const Slot &slot : slotsOf(line)) {
     const char *gap = text.data() + slot.offset;
-    to = std::copy(from, gap, to);
-    to = std::ranges::copy(arguments[slot.parameter], to).out;
+    StringRef argument = arguments[slot.parameter];
+    to = copyInBlocks(from, gap - from, to);
+    to = copyInBlocks(argument.data(), argument.size(), to);
     from = gap;
   }
-  to = std::copy(from, end, to);
+  to = copyInBlocks(from, end - from, to);
   return {buffer, static_cast<size_t>(to - buffer - 1)};
 }
 

@@ -40,6 +40,17 @@ public:
   llvm::StringRef name; ///< Empty for a repeat block.
   std::vector<Parameter> parameters;
 
+  /// Text is copied in blocks of this size, so as much room must follow the
+  /// arguments and the buffer that `expand` is given.
+  static constexpr size_t slack = 16;
+
+  void clear() {
+    parameters.clear();
+    text.clear();
+    slots.clear();
+    lines.clear();
+  }
+
   /// The index of the parameter with this name.
   std::optional<uint32_t> findParameter(const Name &wanted) const;
 

@@ -80,35 +80,43 @@ void Reporter::explainChain(StringRef range) {
   size_t count = input.depth() - 1;
   for (size_t step = 0; step < count; ++step) {
     if (count > maxChainNotes && step == maxChainNotes / 2) {
-      diags.note({},
-                 Twine(count - maxChainNotes) + " more levels are left out");
+      diags->note({},
+                  Twine(count - maxChainNotes) + " more levels are left out");
       step += count - maxChainNotes;
     }
     if (step < inner) {
       size_t frame = blamed + 1 + step;
-      diags.note(locate(frame, range), describe(input.frame(frame), true));
+      diags->note(locate(frame, range), describe(input.frame(frame), true));
     } else {
       size_t frame = blamed - (step - inner);
-      diags.note(locate(frame - 1, range), describe(input.frame(frame), false));
+      diags->note(locate(frame - 1, range),
+                  describe(input.frame(frame), false));
     }
   }
 }
 
+void Reporter::endOnlyPass() {
+  diags = &target;
+  for (const Diagnostic &warning : heldWarnings.all)
+    target.report(warning);
+}
+
 void Reporter::flag(Flag flag) {
-  if (isFinalPass && !StringRef(flags).contains(static_cast<char>(flag)))
-    flags += static_cast<char>(flag);
+  if (isFinalPass && !letters().contains(static_cast<char>(flag)))
+    flags[flagCount++] = static_cast<char>(flag);
 }
 
 bool Reporter::error(Flag flag, StringRef range, const Twine &message) {
+  needSecondPass();
   if (!isFinalPass || statementFailed)
     return false;
   this->flag(flag);
   statementFailed = true;
-  bool shown = !diags.reachedErrorLimit();
+  bool shown = !target.reachedErrorLimit();
   if (shown)
     forceError(range, message);
   else
-    diags.error({}, "");
+    diags->error({}, "");
   finishError(flag);
   return shown;
 }
@@ -121,6 +129,7 @@ void Reporter::finishError(Flag flag) {
 
 void Reporter::slip(Flag flag, StringRef range, const Twine &message,
                     Warning kind) {
+  needSecondPass();
   if (!rules.toleratesSlips) {
     error(flag, range, message);
     return;
@@ -130,6 +139,7 @@ void Reporter::slip(Flag flag, StringRef range, const Twine &message,
 }
 
 void Reporter::errorInEitherPass(StringRef range, const Twine &message) {
+  needSecondPass();
   flag(Flag::Addressing);
   statementFailed = true;
   Place place = input.line().place;
@@ -147,22 +157,23 @@ bool Reporter::misspelling(Flag flag, StringRef range, const Twine &message,
 }
 
 void Reporter::abandon(StringRef range, const Twine &message) {
+  needSecondPass();
   if (!std::exchange(abandoned, true) && !isSilent)
     forceError(range, message);
 }
 
 void Reporter::forceError(StringRef range, const Twine &message) {
-  diags.error(locate(range), message);
+  diags->error(locate(range), message);
   explainChain(range);
 }
 
 bool Reporter::wantsWarning(Warning kind) const {
   Place place = input.line().place;
   // Past the limit they are not shown, but -Werror has failed long before.
-  unsigned limit = diags.options.errorLimit;
-  return isFinalPass && !statementFailed &&
+  unsigned limit = target.options.errorLimit;
+  return (isFinalPass || isOnlyPass()) && !statementFailed &&
          (limit == 0 || warned.size() <= limit) &&
-         !diags.options.disabledWarnings.contains(nameOf(kind)) &&
+         !target.options.disabledWarnings.contains(nameOf(kind)) &&
          !warned.contains({place.file, place.line, static_cast<uint8_t>(kind)});
 }
 
@@ -173,49 +184,51 @@ bool Reporter::warning(Warning kind, StringRef range, const Twine &message) {
     return false;
   Place place = input.line().place;
   warned.insert({place.file, place.line, static_cast<uint8_t>(kind)});
-  diags.warning(nameOf(kind), locate(range), message);
+  diags->warning(nameOf(kind), locate(range), message);
   explainChain(range);
   return true;
 }
 
 void Reporter::errorAt(Place place, StringRef word, const Twine &message) {
+  needSecondPass();
   if (!isFinalPass)
     return;
-  diags.error(locate(place, word), message);
+  diags->error(locate(place, word), message);
   // No other dialect mends what is wrong with a file as a whole.
   if (place.line != 0)
     finishError(Flag::Addressing);
 }
 
 void Reporter::warningAt(Warning kind, Place place, const Twine &message) {
-  if (isFinalPass)
-    diags.warning(nameOf(kind), {sources[place.file].name, place.line},
-                  message);
+  if (isFinalPass || isOnlyPass())
+    diags->warning(nameOf(kind), {sources[place.file].name, place.line},
+                   message);
 }
 
 void Reporter::remark(StringRef range, const Twine &message) {
-  unsigned limit = diags.options.errorLimit;
+  needSecondPass();
+  unsigned limit = target.options.errorLimit;
   if (!isFinalPass || (limit != 0 && remarks > limit))
     return;
   if (remarks++ == limit && limit != 0)
-    diags.remark({}, "further .PRINT messages are not shown; --error-limit=0 "
-                     "shows them all");
+    diags->remark({}, "further .PRINT messages are not shown; --error-limit=0 "
+                      "shows them all");
   else
-    diags.remark(locate(range), message);
+    diags->remark(locate(range), message);
 }
 
 void Reporter::note(Place place, StringRef word, const Twine &message) {
   if (place.line != 0)
-    diags.note(locate(place, word), message);
+    diags->note(locate(place, word), message);
   else
-    diags.note({}, "it is defined on the command line, by -D");
+    diags->note({}, "it is defined on the command line, by -D");
 }
 
 void Reporter::fix(StringRef range, const Twine &replacement,
                    const Twine &title) {
   if (!input.isExpanding() && !input.line().startsPage &&
       input.line().contains(range))
-    diags.fix({locate(range), replacement.str(), title.str()});
+    diags->fix({locate(range), replacement.str(), title.str()});
 }
 
 void Reporter::fixWithLine(StringRef directive) {
@@ -245,14 +258,14 @@ void Reporter::fixWithDeclaration(StringRef directive, StringRef name) {
   Location at = locate(Place{use.file, after + 1}, "");
   at.column = 1;
   at.length = 0;
-  diags.fix({at, ("\t" + directive + "\t" + name + "\n").str(),
-             ("Add " + directive + " " + name).str()});
+  diags->fix({at, ("\t" + directive + "\t" + name + "\n").str(),
+              ("Add " + directive + " " + name).str()});
 }
 
 void Reporter::advise(StringRef range, const Twine &message) {
   Location at = locate(range);
   at.text.clear();
-  diags.note(at, message);
+  diags->note(at, message);
 }
 
 } // namespace assembler

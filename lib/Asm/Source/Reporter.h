@@ -1,4 +1,4 @@
-// Messages about the current line. As in DEC's assembler only the second pass
+// Messages about the current line. As in DEC's assembler only the final pass
 // complains, since the first meets symbols before their definitions. A
 // statement gets one error, its first: the rest are nearly always its
 // consequences.
@@ -50,8 +50,8 @@ class Reporter {
 public:
   Reporter(Diagnostics &diags, const Rules &rules, SourceSet &sources,
            const Input &input)
-      : diags(diags), rules(rules), sources(sources), input(input),
-        earlierErrors(diags.errorCount()) {}
+      : target(diags), diags(&diags), rules(rules), sources(sources),
+        input(input), earlierErrors(diags.errorCount()) {}
 
   /// A trial asks only whether the source assembles, so any error abandons it.
   bool isTrial = false;
@@ -59,24 +59,37 @@ public:
   /// It is called once, and can add a note.
   std::function<void(Flag)> onFirstError;
 
+  /// Has the first pass give the warnings, until `needSecondPass` is called.
+  void tryOnePass() {
+    holder.options.errorLimit = 0;
+    diags = &holder;
+  }
+  bool isOnlyPass() const { return diags == &holder; }
+  void needSecondPass() {
+    if (std::exchange(diags, &target) == &holder)
+      warned.clear();
+  }
+  /// Gives the warnings of the only pass.
+  void endOnlyPass();
+
   /// After a first pass that was abandoned, the second has nothing to add.
   void startFinalPass() {
     isFinalPass = !abandoned;
     isSilent = std::exchange(abandoned, false);
   }
   void startStatement() {
-    flags.clear();
+    flagCount = 0;
     statementFailed = false;
   }
   /// The letters that the current line has earned.
-  llvm::StringRef letters() const { return flags; }
+  llvm::StringRef letters() const { return {flags.data(), flagCount}; }
   /// Whether an error now would be shown, and so is worth costly wording.
   bool wantsError() const {
-    return isFinalPass && !statementFailed && !diags.reachedErrorLimit();
+    return isFinalPass && !statementFailed && !target.reachedErrorLimit();
   }
   bool toleratesSlips() const { return rules.toleratesSlips; }
   bool wantsWarning(Warning kind) const;
-  unsigned errorCount() const { return diags.errorCount() - earlierErrors; }
+  unsigned errorCount() const { return target.errorCount() - earlierErrors; }
 
   /// `range` is part of the current line. Each returns whether it reported.
   bool error(Flag flag, llvm::StringRef range, const llvm::Twine &message);
@@ -128,7 +141,11 @@ private:
   void finishError(Flag flag);
   void explainChain(llvm::StringRef range);
 
-  Diagnostics &diags;
+  Diagnostics &target;
+  /// A pass that may be the only one holds its warnings back until it is.
+  DiagnosticList heldWarnings;
+  Diagnostics holder{heldWarnings};
+  Diagnostics *diags; ///< This is `target` or `holder`.
   const Rules &rules;
   SourceSet &sources;
   const Input &input;
@@ -138,7 +155,8 @@ private:
   bool abandoned = false;
   bool isSilent = false;
   bool statementFailed = false;
-  std::string flags;
+  std::array<char, 16> flags{}; ///< There is room for every Flag.
+  size_t flagCount = 0;
   llvm::DenseSet<std::pair<uint32_t, uint32_t>> failedLines;
   llvm::DenseSet<std::tuple<uint32_t, uint32_t, uint8_t>> warned;
 };

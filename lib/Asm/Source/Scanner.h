@@ -84,11 +84,18 @@ public:
   bool atName() const { return isNameCharacter(*cursor) && !isDigit(*cursor); }
   bool isNameCharacter(char c) const { return fold(c) != 0; }
 
-  void moveTo(const char *place) {
-    while (isBlank(*place))
+  static const char *skipBlanks(const char *place) {
+    // One comparison dismisses most characters, and one takes each space.
+    while (static_cast<uint8_t>(*place) <= ' ') {
+      while (*place == ' ')
+        ++place;
+      if (*place != '\t')
+        break;
       ++place;
-    cursor = place;
+    }
+    return place;
   }
+  void moveTo(const char *place) { cursor = skipBlanks(place); }
 
   void advance() { moveTo(cursor + 1); }
 
@@ -105,11 +112,14 @@ public:
       return {};
     const char *end = cursor;
     uint64_t key = 0;
-    for (size_t count = 0; count < significantLength && fold(*end); ++count)
-      key = key << 8 | fold(*end++);
-    while (fold(*end))
-      ++end;
+    for (uint8_t c; (c = fold(*end)) != 0; ++end)
+      key = key << 8 | c;
     llvm::StringRef spelling(cursor, end - cursor);
+    if (spelling.size() > significantLength) {
+      key = 0;
+      for (char c : spelling.take_front(significantLength))
+        key = key << 8 | fold(c);
+    }
     moveTo(end);
     return {spelling, key, spelling.size() > significantLength && hasLongNames};
   }

@@ -38,23 +38,18 @@ void StatementReader::reportInputLimit(Input::Status status) {
               "; look for a repeat count or a recursion that runs away");
 }
 
-bool StatementReader::nextLine(bool conditionalsOnly) {
-  // What is read from a library is part of the statement that asked for it.
+void StatementReader::endInput(Input::Status status) {
+  if (status != Input::Status::Ended)
+    reportInputLimit(status);
+  skipRestOfLine();
+}
+
+bool StatementReader::nextLineInFull(bool conditionalsOnly) {
   bool isNewStatement = !input.isInLibrary();
   if (listing.isOn() && isNewStatement)
     listing.endLine(report.letters());
-  if (report.isAbandoned())
+  if (report.isAbandoned() || !fetchLine(conditionalsOnly))
     return false;
-  if (isNewStatement)
-    report.startStatement();
-  Input::Status status = input.next(conditionalsOnly);
-  if (status != Input::Status::Ready) {
-    if (status != Input::Status::Ended)
-      reportInputLimit(status);
-    skipRestOfLine();
-    return false;
-  }
-
   if (!enabled.lowerCase)
     input.replaceText(input.line().text.upper());
   if (listing.isOn() && isNewStatement)

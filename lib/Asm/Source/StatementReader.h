@@ -44,7 +44,15 @@ public:
     return rules.underscoreInNames ? NameSyntax::Underscore : NameSyntax::Dec;
   }
   /// Puts the scanner at the next line; false when there is none.
-  bool nextLine(bool conditionalsOnly = false);
+  bool nextLine(bool conditionalsOnly = false) {
+    if (listing.isOn() || !enabled.lowerCase || enabled.cardColumns ||
+        report.isAbandoned())
+      return nextLineInFull(conditionalsOnly);
+    if (!fetchLine(conditionalsOnly))
+      return false;
+    scanner = Scanner(input.line().text.begin(), nameSyntax());
+    return true;
+  }
   void reportInputLimit(Input::Status status);
   void skipRestOfLine() { scanner.moveTo(input.line().text.end()); }
   /// As Scanner::restOfLine, but with no search if the cursor is in the line.
@@ -93,6 +101,17 @@ public:
   }
 
 private:
+  bool fetchLine(bool conditionalsOnly) {
+    // What is read from a library is part of the statement that asked for it.
+    if (!input.isInLibrary())
+      report.startStatement();
+    Input::Status status = input.next(conditionalsOnly);
+    if (status != Input::Status::Ready)
+      endInput(status);
+    return status == Input::Status::Ready;
+  }
+  void endInput(Input::Status status);
+  bool nextLineInFull(bool conditionalsOnly);
   void reportUnknownKeyword(const Name &name, llvm::StringRef what,
                             llvm::ArrayRef<llvm::StringRef> allowed);
   void reportExtraText();

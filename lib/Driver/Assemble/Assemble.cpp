@@ -94,6 +94,7 @@ Complaint checkAssembleSettings(const AssembleSettings &settings) {
 void assembleFiles(Environment &env, AssembleSettings settings) {
   settings.assembler.listing = !settings.listing.empty();
   chooseOutput(settings);
+  settings.assembler.debugInfo = settings.format == ObjectFormat::Deck;
   std::vector<InputFile> sources;
   for (const std::string &path : settings.sources)
     if (std::optional<InputFile> source = env.files.read(path))

@@ -10,24 +10,27 @@ namespace {
 
 using Condition = Assertion::Condition;
 
+bool isDefinedYet(DecAssembly &as, const Symbol &symbol) {
+  if (!symbol.isDefined())
+    as.fixups.assumeUndefined(symbol);
+  return symbol.isDefined();
+}
+
 bool readIsDefined(DecAssembly &as) {
-  if (as.rules.looseOperands && as.scanner.consume('<')) {
-    Name name = as.reader.expectName("a symbol");
-    if (!as.scanner.consume('>'))
-      as.reader.expected("'>'");
-    return name && as.symbols.entry(name, Use::Read).symbol.isDefined();
-  }
   if (StringRef digits = as.scanner.localSymbol(); !digits.empty()) {
     const Symbol *symbol = as.symbols.findLocal(digits);
-    return symbol && symbol->isDefined();
+    return symbol && isDefinedYet(as, *symbol);
   }
+  bool isBracketed = as.rules.looseOperands && as.scanner.consume('<');
   Name name = as.reader.expectName("a symbol");
+  if (isBracketed && !as.scanner.consume('>'))
+    as.reader.expected("'>'");
   if (!name)
     return false;
   const Identifier &identifier = as.symbols.entry(name, Use::Read);
-  return identifier.symbol.isDefined() ||
-         as.symbols.isDefaultRegister(identifier) ||
-         (as.rules.permanentNamesAreSymbols && identifier.instruction);
+  return as.symbols.isDefaultRegister(identifier) ||
+         (as.rules.permanentNamesAreSymbols && identifier.instruction) ||
+         isDefinedYet(as, identifier.symbol);
 }
 
 /// Symbols joined by & and !, each of which is tested by itself.
@@ -73,9 +76,9 @@ bool test(DecAssembly &as, const Name &name) {
   case nameKey("DIF"):
     return !readAreIdentical(as);
   case nameKey("P1"):
-    return !as.isFinalPass;
   case nameKey("P2"):
-    return as.isFinalPass;
+    as.report.needSecondPass();
+    return as.isFinalPass == (name.key == nameKey("P2"));
   default:
     as.report.slip(Flag::Addressing, name.spelling,
                    "expected a condition: EQ, NE, GT, GE, LT, LE, DF, NDF, B, "
@@ -151,7 +154,7 @@ void immediateConditional(DecAssembly &as) {
 }
 
 constexpr auto always = Directive::Kind::Conditional;
-constexpr auto joined = openConditional<readJoinedCondition>;
+constexpr auto oldForm = openConditional<readJoinedCondition>;
 constexpr auto conditionalTable = std::to_array<Directive>({
     {".ENDC", "", "Ends a conditional block.", closeConditional, always},
     {".IF", "CONDITION,ARGUMENT",
@@ -165,18 +168,18 @@ constexpr auto conditionalTable = std::to_array<Directive>({
      subconditional<true, true>, always},
     {".IIF", "CONDITION,ARGUMENT,STATEMENT",
      "Assembles one statement if the condition holds.", immediateConditional},
-    {".IFDF", "SYMBOL", "PAL-11's .IF DF.", joined, always},
-    {".IFEQ", "VALUE", "PAL-11's .IF EQ.", joined, always},
-    {".IFG", "VALUE", "PAL-11's .IF G.", joined, always},
-    {".IFGE", "VALUE", "PAL-11's .IF GE.", joined, always},
-    {".IFGT", "VALUE", "PAL-11's .IF GT.", joined, always},
-    {".IFL", "VALUE", "PAL-11's .IF L.", joined, always},
-    {".IFLE", "VALUE", "PAL-11's .IF LE.", joined, always},
-    {".IFLT", "VALUE", "PAL-11's .IF LT.", joined, always},
-    {".IFNDF", "SYMBOL", "PAL-11's .IF NDF.", joined, always},
-    {".IFNE", "VALUE", "PAL-11's .IF NE.", joined, always},
-    {".IFNZ", "VALUE", "PAL-11's .IF NZ.", joined, always},
-    {".IFZ", "VALUE", "PAL-11's .IF Z.", joined, always},
+    {".IFDF", "SYMBOL", "PAL-11's .IF DF.", oldForm, always},
+    {".IFEQ", "VALUE", "PAL-11's .IF EQ.", oldForm, always},
+    {".IFG", "VALUE", "PAL-11's .IF G.", oldForm, always},
+    {".IFGE", "VALUE", "PAL-11's .IF GE.", oldForm, always},
+    {".IFGT", "VALUE", "PAL-11's .IF GT.", oldForm, always},
+    {".IFL", "VALUE", "PAL-11's .IF L.", oldForm, always},
+    {".IFLE", "VALUE", "PAL-11's .IF LE.", oldForm, always},
+    {".IFLT", "VALUE", "PAL-11's .IF LT.", oldForm, always},
+    {".IFNDF", "SYMBOL", "PAL-11's .IF NDF.", oldForm, always},
+    {".IFNE", "VALUE", "PAL-11's .IF NE.", oldForm, always},
+    {".IFNZ", "VALUE", "PAL-11's .IF NZ.", oldForm, always},
+    {".IFZ", "VALUE", "PAL-11's .IF Z.", oldForm, always},
 });
 
 } // namespace

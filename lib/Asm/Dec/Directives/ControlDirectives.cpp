@@ -37,6 +37,12 @@ constexpr auto functions = std::to_array<Function>({
     {"REG", &Functions::registers},
 });
 
+void setPunching(DecAssembly &as, bool on) {
+  if (!on)
+    as.report.needSecondPass();
+  as.output.setPunching(on);
+}
+
 template <bool On> void setFunctions(DecAssembly &as) {
   as.reader.forEachName([&](const Name &name) {
     const Function *function = as.reader.findKeyword(
@@ -54,7 +60,7 @@ template <bool On> void setFunctions(DecAssembly &as) {
     else if (On && function->name == "LSB")
       as.names.startLocalBlock();
     else if (function->name == "PNC")
-      as.output.setPunching(On);
+      setPunching(as, On);
     else if (function->name == "CRF")
       as.listing.setCrossReferencing(On);
   });

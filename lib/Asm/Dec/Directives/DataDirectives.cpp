@@ -56,7 +56,10 @@ void readString(DecAssembly &as, OnText onText, OnValue onValue) {
 }
 
 void generateText(DecAssembly &as, StringRef text) {
-  for (text = text.take_front(maxGeneratedBytes + 1); !text.empty();)
+  text = text.take_front(maxGeneratedBytes + 1);
+  if (!as.options.charset)
+    return as.emitter.bytes(llvm::arrayRefFromStringRef(text));
+  while (!text.empty())
     as.emitter.byte({as.targetText.takeCode(text)});
 }
 

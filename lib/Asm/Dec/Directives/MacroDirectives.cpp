@@ -58,7 +58,12 @@ void countCharacters(DecAssembly &as) {
 void findAddressingMode(DecAssembly &as) {
   if (!as.input.innermostExpansion() && !as.rules.looseOperands)
     return reportOutsideMacro(as);
-  assignMeasure(as, [&] { return as.operands.readAddressingMode(); });
+  assignMeasure(as, [&] {
+    Operand operand = as.operands.readGeneral(false);
+    if (operand.value.isUndefined() && as.fixups.isOn())
+      as.fixups.defer(Fixups::Field::None, operand.value);
+    return operand.code.bits();
+  });
 }
 
 void addLibrary(DecAssembly &as) {
@@ -68,6 +73,7 @@ void addLibrary(DecAssembly &as) {
 }
 
 void deleteMacros(DecAssembly &as) {
+  as.report.needSecondPass();
   as.reader.forEachName([&](const Name &name) {
     as.index.noteMacro(as.names[name], name.spelling, false);
     if (!std::exchange(as.names[name].macro, nullptr))

@@ -37,13 +37,19 @@ void enterNamedSection(DecAssembly &as) {
 
 /// Attributes add up: a later .PSECT changes only those that it names.
 void programSection(DecAssembly &as) {
+  size_t known = as.output.sections().size();
   enterNamedSection(as);
+  bool wasRelocatable = as.output.section().attributes.relocatable;
   as.scanner.consume(',');
   as.reader.forEachName([&](const Name &name) {
     if (const Attribute *attribute = as.reader.findKeyword(
             llvm::ArrayRef(attributes), name, "a section attribute"))
       as.output.section().attributes.*attribute->member = attribute->value;
   });
+  // A second pass has the last attributes from the start.
+  if (as.output.currentSection() < known &&
+      as.output.section().attributes.relocatable != wasRelocatable)
+    as.report.needSecondPass();
 }
 
 /// A named control section is a FORTRAN common block.

@@ -105,7 +105,6 @@ void MacroProcessor::call(const Identifier &identifier) {
   listing.classify(ListOption::MacroCalls);
   listing.noteMacro(macro.name, Use::Read);
   index.noteMacro(identifier, reader.operation.spelling, false);
-  ++calls;
   argumentText.Reset();
   arguments.assign(macro.parameters.size(), {});
   uint32_t count = readArguments(macro);

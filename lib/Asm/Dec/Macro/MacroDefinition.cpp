@@ -82,6 +82,9 @@ void MacroProcessor::readParameters(Macro &macro) {
 /// Reads the parameters and the body, with the cursor after the macro's name.
 void MacroProcessor::define(Identifier &identifier, const Name &written) {
   index.noteMacro(identifier, written.spelling, true);
+  // A second pass starts with the last definition, and fetches nothing again.
+  if (identifier.wasOperator || identifier.isFetched)
+    report.needSecondPass();
   auto macro = std::make_shared<Macro>();
   macro->name = identifier.name.spelling;
   listing.noteMacro(macro->name, Use::Defined);
@@ -97,9 +100,18 @@ void MacroProcessor::defineMacro() {
   readBody(unnamed);
 }
 
+std::shared_ptr<Macro> MacroProcessor::emptyBlock() {
+  for (const std::shared_ptr<Macro> &block : blocks)
+    if (block.use_count() == 1) {
+      block->clear();
+      return block;
+    }
+  return blocks.emplace_back(std::make_shared<Macro>());
+}
+
 /// `arguments` has one argument for each repetition, or none.
 void MacroProcessor::repeat(const Name &parameter, uint32_t count) {
-  auto block = std::make_shared<Macro>();
+  std::shared_ptr<Macro> block = emptyBlock();
   if (parameter)
     block->parameters.push_back({names[parameter].name, false, {}});
   // Reading the body can overwrite the line that starts it.
@@ -132,8 +144,10 @@ std::pair<Name, StringRef> MacroProcessor::readRepeatOperands() {
     reader.expected("'>'");
   if (!scanner.consume(',') && scanner.atEnd())
     reader.expected("',' and what to repeat for");
-  std::string list = reader.readArgument().str() + '\n';
-  return {parameter, StringRef(list).copy(argumentText).drop_back()};
+  StringRef list = reader.readArgument();
+  char *copy = argumentText.Allocate<char>(list.size() + 1);
+  *std::ranges::copy(list, copy).out = '\n';
+  return {parameter, StringRef(copy, list.size())};
 }
 
 void MacroProcessor::repeatForArguments() {
@@ -167,6 +181,7 @@ bool MacroProcessor::fetch(const Name &name, bool isExplicit) {
     define(identifier, scanner.name());
   }
   input.popFile();
+  identifier.isFetched = true;
   scanner = statement;
   return identifier.macro != nullptr;
 }

@@ -17,7 +17,6 @@ public:
         listing(listing), index(index) {}
 
   void startPass();
-  size_t callCount() const { return calls; }
 
   // Each of these has the cursor after the operator.
   void call(const Identifier &identifier);
@@ -45,6 +44,7 @@ private:
   void readParameters(Macro &macro);
   void storeLine(Macro &macro);
   void define(Identifier &identifier, const Name &written);
+  std::shared_ptr<Macro> emptyBlock();
   void repeat(const Name &parameter, uint32_t count);
   std::pair<Name, llvm::StringRef> readRepeatOperands();
 
@@ -61,7 +61,8 @@ private:
   std::vector<llvm::StringRef> arguments;
   llvm::BumpPtrAllocator argumentText;
   uint32_t generatedLabels = 0;
-  size_t calls = 0;
+  /// The bodies of repeat blocks, which are used again once they are free.
+  std::vector<std::shared_ptr<Macro>> blocks;
   std::vector<Identifier *> missing; ///< Those that .MCALL has not found.
 };
 
