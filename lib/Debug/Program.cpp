@@ -125,7 +125,16 @@ SegmentId Program::residentAt(Word address) const {
   return rootSegment;
 }
 
+void Program::runOn(const Processor &processor,
+                    std::function<bool()> isReplaced) {
+  machine = &processor;
+  this->isReplaced = std::move(isReplaced);
+  nothing.isLoaded.resize(addressSpaceSize);
+}
+
 const Program::Contents &Program::contentsAt(ProgramAddress place) const {
+  if (isReplaced && isReplaced())
+    return nothing;
   const Contents &contents = segments[resolve(place).segment];
   return contents.extent.contains(place.address) ? contents
                                                  : segments[rootSegment];

@@ -32,8 +32,9 @@ struct SignalState {
 
 namespace {
 
-/// After an interrupt, the seconds that a stalled reader of standard output may
-/// hold the run up, and the seconds that it then has left to save its work.
+/// After an interrupt, a stalled reader of standard output may hold the run up
+/// for the first number of seconds. The run then has the second to save its
+/// work.
 constexpr unsigned readerPatience = 2;
 constexpr unsigned savingPatience = 30;
 

@@ -1,5 +1,5 @@
-// As strict as RT-11: a blank anywhere, or a name that is too long, is an
-// error.
+// The parser is as strict as RT-11's: a blank anywhere, or a name that is too
+// long, is an error.
 
 #include "fanfold/Rt11/CommandString.h"
 

@@ -43,7 +43,7 @@ std::vector<Word> fileBlocks(const CommandString &command) {
   return words;
 }
 
-/// In the order of pushing, so that the count ends on top.
+/// The words are in the order of pushing, so that the count ends on top.
 std::vector<Word> optionWords(const CommandString &command) {
   std::vector<Word> words;
   for (const CommandString::Option &option : command.options) {
@@ -76,7 +76,9 @@ std::optional<std::string> Server::readCommand(llvm::StringRef prompt,
   if (state.typed && state.typed->ends_with('\n')) {
     std::string line = llvm::StringRef(*state.typed).rtrim("\r\n").str();
     state.typed.reset();
-    return line;
+    if (line.size() <= rt11LineLength)
+      return line;
+    print("?CSI-F-Invalid command\r\n");
   }
   if (!state.typed) {
     state.typed.emplace();
@@ -97,7 +99,7 @@ Outcome Server::storeLine(Word address, llvm::StringRef line) {
 Outcome Server::getLine() {
   ++request.wordsToPop;
   std::string prompt;
-  for (Word at = argument(promptAddress); at != 0 && !state.typed; ++at) {
+  for (Word at = argument(promptAddress); at != 0; ++at) {
     const Byte byte = loadBytes(at, 1).front();
     if (byte == 0)
       prompt += "\r\n";

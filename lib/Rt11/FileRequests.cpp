@@ -167,7 +167,7 @@ Outcome Server::deviceStatus() {
                     {statusOf(*device), 0, state.monitor, blocks});
 }
 
-/// Also .RELEASE, which is .FETCH to address 0.
+/// This also serves .RELEASE, which is .FETCH to address 0.
 Outcome Server::fetch() {
   if (!findDevice(readWord(memory, argument(0))))
     return Outcome::error(0);

@@ -177,7 +177,7 @@ Answer FolderDisk::read(const Rt11FileName &name) {
   return answer;
 }
 
-/// Those that have changed since the last volume come last, and have no place.
+/// Files that have changed since the last volume come last, and have no place.
 std::vector<FolderDisk::PlacedFile> FolderDisk::listFiles() {
   std::map<std::array<Word, 3>, PlacedFile> found;
   for (const std::string &hostName : sortedNames(*folder)) {

@@ -19,7 +19,7 @@ namespace {
 
 using namespace rt11;
 
-/// At the top of memory, which the monitor leaves to the loaders.
+/// The monitor leaves this much of the top of memory to the loaders.
 constexpr std::uint32_t loaderBytes = 0400;
 
 constexpr Word keyboardVector = 060;
@@ -45,7 +45,8 @@ ByteRange wordsAt(Word address, llvm::ArrayRef<Word> words) {
   return range;
 }
 
-/// Such as a supervisor, or the routine that relocates a tape.
+/// System code is a supervisor, for example, or the routine that relocates a
+/// tape.
 bool startsInSystemCode(const Image &program) {
   return llvm::any_of(program.sections, [&](const ImageSection &section) {
     return section.isSystem &&
@@ -68,7 +69,7 @@ Word interruptsFor(const Survey &survey, const Image &monitor) {
   return needs;
 }
 
-/// 0, which means below the monitor, if the usual place holds the program.
+/// If the program lies in the usual place, this gives 0 for below the monitor.
 Word stackFor(const Image &program, const Survey &survey) {
   Word stack = survey.word(stackWord);
   if (stack == 0 || stack % 2 != 0)

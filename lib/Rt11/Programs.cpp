@@ -94,7 +94,7 @@ Outcome Server::chain() {
   if ((wordAt(sav, jobStatusWord) & overlaidBit) != 0)
     channels.open(overlayChannel,
                   {.name = spec.name, .original = answer.contents});
-  state.result.chainedTo = spec.name.text();
+  state.result.hasChained = true;
   state.hasSoftErrors = false;
   state.completions.clear();
   state.replies.push_back(FileService::Chained);

@@ -64,14 +64,14 @@ struct Request {
   std::string name{};
   bool isDefined = true;
   Byte channel = 0;
-  /// For the forms that use the stack: R0, then the words there.
+  /// In the forms that use the stack, these are R0 and then the words there.
   std::array<Word, 5> arguments{};
   unsigned wordsToPop = 0;
 };
 
 Request readRequest(const Frame &frame, const JobMemory &memory);
 
-/// 0 where there is no memory.
+/// Gives 0 where there is no memory.
 Word readWord(const JobMemory &memory, std::uint32_t address);
 
 } // namespace fanfold::rt11

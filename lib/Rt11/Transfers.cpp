@@ -69,7 +69,7 @@ Outcome Server::transfer() {
   return outcome;
 }
 
-/// One that runs past the end is cut short, which is no error.
+/// A read that runs past the end is cut short, which is no error.
 Outcome Server::readFile(Channel &channel, const Channels::File &file) {
   const std::size_t start = argument(block) * diskBlockSize;
   std::size_t count = std::size_t{2} * argument(wordCount);
@@ -92,8 +92,8 @@ Outcome Server::readFile(Channel &channel, const Channels::File &file) {
   return {};
 }
 
-/// One that runs past the end is cut short, and is an error. The rest of the
-/// last block is cleared.
+/// A write that runs past the end is cut short, and is an error. The rest of
+/// the last block is cleared.
 Outcome Server::writeFile(Channel &channel, Channels::File &file) {
   if (file.volume)
     return notAVolume();

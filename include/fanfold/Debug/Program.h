@@ -47,7 +47,9 @@ public:
 
   /// The processor's memory tells which overlays are resident. Until this is
   /// called, none is.
-  void runOn(const Processor &processor) { machine = &processor; }
+  /// While `isReplaced` holds, another program is in memory, and no address has
+  /// a name or a line.
+  void runOn(const Processor &processor, std::function<bool()> isReplaced = {});
 
   const std::string &name() const { return programName; }
   const Image &image() const { return loaded; }
@@ -150,7 +152,9 @@ private:
   Image loaded;
   SourceReader readSource;
   const Processor *machine = nullptr;
+  std::function<bool()> isReplaced;
   std::vector<Contents> segments;
+  Contents nothing{};
   llvm::BitVector systemWords;
   std::uint32_t end;
   struct Text {

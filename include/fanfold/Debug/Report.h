@@ -23,7 +23,7 @@ Outcome reportEnding(Run &run, Event ending, const Program &program,
 /// of the EXIT macro or of C's exit(), or byte 53 of an RT-11 program.
 std::optional<int> programStatus(const Run &run, Event ending);
 
-/// For a run that its user has broken into: says where the program is outside
+/// When the user has broken into a run, this says where the program is outside
 /// its interrupt handlers, if it is in one or spins between them.
 void remarkOnMainLine(Run &run, const Program &program, Diagnostics &diags);
 

@@ -72,7 +72,7 @@ constexpr llvm::StringLiteral writesDiscardedWarning = "writes-discarded";
 /// Takes the value of --rom ADDR=FILE.
 Complaint addRomFile(llvm::StringRef text, RunSettings &settings);
 
-/// What is wrong with the settings taken together.
+/// Says what is wrong with the settings taken together.
 Complaint checkRunSettings(const RunSettings &settings);
 
 /// Keeps every output, those of a build included, off the tapes and other files

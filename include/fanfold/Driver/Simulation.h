@@ -15,8 +15,9 @@ class RunOutputs;
 class Simulation {
 public:
   /// Mounts the media and opens the outputs, so that a bad path costs no run.
-  /// Null after an error, with the report written. With no program the machine
-  /// boots from its ROM or its Teletype. `env` and `console` must outlive it.
+  /// After an error it writes the report and gives null. With no program the
+  /// machine boots from its ROM or its Teletype. `env` and `console` must
+  /// outlive it.
   static std::unique_ptr<Simulation> create(Environment &env,
                                             RunSettings settings,
                                             std::optional<BootProgram> program,
@@ -38,7 +39,7 @@ public:
   /// Warns of what was lost, and writes the report, the punched tape, the
   /// measurements and the changed disks.
   void finish(Ending ending);
-  /// The same for a run that a signal has cut short.
+  /// Does the same for a run that a signal has cut short.
   void finishInterrupted();
 
 private:
@@ -63,7 +64,7 @@ private:
   Phase phase = Phase::Booting;
 };
 
-/// For a run that could not begin: writes --report, so that none is left stale.
+/// Writes --report for a run that could not begin, so that none is left stale.
 void reportRefusedRun(Environment &env, const RunSettings &settings);
 
 } // namespace fanfold

@@ -10,7 +10,7 @@ struct CommandString {
   static constexpr unsigned outputs = 3;
   static constexpr unsigned inputs = 6;
 
-  /// In Radix-50. One that was left out is all zeros.
+  /// The names are in Radix-50. A file that was left out is all zeros.
   struct File {
     Word device = 0;
     Rt11FileName name{};
@@ -24,7 +24,8 @@ struct CommandString {
 
   /// The outputs, then the inputs; the index is also the channel.
   std::array<File, outputs + inputs> files{};
-  /// As typed; an option with several values is here once for each.
+  /// These are in the order typed. An option is here once for each of its
+  /// values.
   std::vector<Option> options{};
 };
 

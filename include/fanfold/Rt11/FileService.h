@@ -31,13 +31,15 @@ public:
 struct FileServiceState {
   /// A file that is open, or whose status a program has saved.
   struct File {
-    /// Nothing once it has been deleted or replaced, and for the program's own.
+    /// A file has no name once it has been deleted or replaced, and neither has
+    /// the program's own.
     std::optional<Rt11FileName> name{};
     /// The first write copies its blocks to `written`.
     FileContents original{};
-    /// Shared with snapshots, so copied again if they hold it.
+    /// A write copies this again if a snapshot shares it.
     std::shared_ptr<Bytes> written{};
-    /// In place of both, for the disk itself, which is opened with no name.
+    /// The disk itself, which is opened with no name, has this in place of
+    /// both.
     std::shared_ptr<const VolumeExtents> volume{};
     bool isTentative = false; ///< Made by .ENTER, and not yet closed.
     bool isDirty = false;     ///< Changed in place since it was last stored.
@@ -50,7 +52,7 @@ struct FileServiceState {
   /// The channels are in the program's memory, as they are under RT-11.
   Word channelTable = 0;
   unsigned channels = 0;
-  /// By the block number that a channel gives as the file's first.
+  /// The key is the block number that a channel gives as the file's first.
   std::map<Word, File> files{};
   /// The names, in Radix-50, of the files that the program has read from.
   std::set<std::array<Word, 3>> filesRead{};
@@ -76,7 +78,7 @@ public:
   FileService(const Rt11Job &job, JobMemory &memory, FileServiceState &state)
       : job(job), memory(memory), state(state), disk(job.folder, state.disk) {}
 
-  /// What nextReply gives, besides 0 for "return" and characters to print.
+  /// nextReply gives one of these, a character to print, or 0 for "return".
   enum Reply : Word {
     WantsKey = 0400,
     WantsCommandKey,
@@ -91,9 +93,9 @@ public:
   Word serve(Word frame);
   Word nextReply();
   void takeKey(Byte key);
-  /// The command lines, each with a Return; 0 once they are used up.
+  /// Types the command lines, each with a Return, and gives 0 after the last.
   Word nextCommandKey();
-  /// Three words for each routine: its address, R0 and R1. 0 if none is due.
+  /// Gives each routine's address, R0 and R1 in turn, and 0 if none is due.
   Word nextCompletionWord();
   void exit(Byte status);
   /// Stores files that were changed in place, when a run ends without an exit.

@@ -42,7 +42,8 @@ public:
     enum Status : std::uint8_t { Done, Missing, Protected, Failed };
     Status status = Done;
     FileContents contents{};
-    /// Why it failed, or what the user might not guess about any other status.
+    /// This gives the reason for a failure, or one that the user might not
+    /// guess.
     std::string remark{};
     std::shared_ptr<const VolumeExtents> volume{};
 
@@ -101,7 +102,7 @@ private:
   Folder *folder;
   State &state;
   std::size_t answered = 0;
-  /// By the number of the question. One that is not here has a plain Done.
+  /// The key is the question's number. One that is not here had a plain Done.
   std::map<std::size_t, Answer> log;
   /// With this the log holds one copy of a file, however often it is opened.
   std::map<std::string, FileContents> lastRead;

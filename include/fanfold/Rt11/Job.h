@@ -33,11 +33,10 @@ struct Rt11Result {
   std::size_t commandLinesRead = 0;
   /// The message about the first command line that was refused.
   std::optional<std::string> refusedCommand{};
-  /// The file that the last .CHAIN started, if any.
-  std::string chainedTo{};
+  bool hasChained = false;
   /// The program has written to these new files, and has not closed them.
   std::vector<std::string> unclosedFiles{};
-  /// Why requests gave the program an error, where the user can mend that.
+  /// These say why requests gave the program an error that the user can mend.
   std::vector<std::string> notes{};
 };
 

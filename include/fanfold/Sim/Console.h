@@ -44,7 +44,7 @@ public:
     return std::chrono::duration_cast<std::chrono::microseconds>(
         std::chrono::steady_clock::now().time_since_epoch());
   }
-  /// For whoever drives a run, after Event::Idle; the run never calls it. It
+  /// Whoever drives a run calls this after Event::Idle; the run never does. It
   /// may return early, and so a host that cannot block does nothing.
   virtual void wait(IdleWait /*wait*/) {}
 };

@@ -71,7 +71,8 @@ public:
   /// When the loaders handed over to the program, if they have.
   std::optional<std::uint64_t> startTime() const { return started; }
 
-  /// The simulated time since then; nothing if the model's is not known.
+  /// Gives the simulated time since the start, if the model has a table of
+  /// times.
   std::optional<Nanoseconds> elapsed() const;
   std::vector<DeviceInfo> devices() const;
   /// How many frames the fast reader has read, of its tapes spliced together.
@@ -79,13 +80,13 @@ public:
 
   Event advance(std::uint64_t until = Bus::never, const StopPoints &stops = {},
                 Observer *observer = nullptr);
-  /// After Event::Idle, which comes only at the frontier.
+  /// Says how long to wait after Event::Idle, which comes only at the frontier.
   IdleWait idleWait() const;
   /// Goes to a time that has been reached before, stopping for nothing.
   void seek(std::uint64_t time, Observer *observer = nullptr);
-  /// The latest time before `time` that costs no replay, or 0.
+  /// Gives the latest time before `time` that costs no replay, or 0.
   std::uint64_t snapshotBefore(std::uint64_t time) const;
-  /// For an observer: makes advance return after this instruction.
+  /// An observer calls this to make advance return after this instruction.
   void pause();
 
   /// Alters the machine now. What had happened after now is forgotten.
@@ -105,7 +106,12 @@ public:
   void returnToMark();
 
   /// Shows `recorder` each instruction from now on, the first time it runs.
-  void record(Observer &recorder) { recorders.push_back(&recorder); }
+  /// One that `endsAtChain` sees nothing once an RT-11 program has chained.
+  void record(Observer &recorder, bool endsAtChain = false) {
+    recorders.emplace_back(&recorder, endsAtChain);
+  }
+  /// Says whether an RT-11 program has started another in its place.
+  bool hasChained() const;
 
   // What a run leaves behind.
 
@@ -119,16 +125,16 @@ public:
   /// Characters lost because the printer was not ready for the next.
   std::uint64_t printerOverruns() const;
   ByteView punchedTape() const;
-  /// Nothing if the disk was never written to.
+  /// Gives nothing if the disk was never written to.
   std::optional<Bytes> changedDisk(unsigned drive) const;
-  /// Null if the machine has no RT-11 file service.
+  /// Gives null if the machine has no RT-11 file service.
   const Rt11Result *rt11Result() const;
-  /// Has that service store the files that are open and changed; gives any
-  /// error.
+  /// Has that service store the files that are open and changed, and returns
+  /// the reason if it cannot.
   std::optional<std::string> storeRt11Files() const;
 
 private:
-  /// A key, or else a change.
+  /// An input is a key from the host, or else a debugger's change.
   struct Input {
     std::uint64_t time;
     std::optional<Byte> key;
@@ -157,7 +163,7 @@ private:
   std::optional<std::uint64_t> started;
   std::uint64_t markTime = 0;
   Nanoseconds elapsedAtStart = 0;
-  std::vector<Observer *> recorders;
+  std::vector<std::pair<Observer *, bool>> recorders;
   bool isPaused = false;
   bool isHalted = false;
 };

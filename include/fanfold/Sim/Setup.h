@@ -12,7 +12,7 @@ namespace fanfold {
 struct MountedTape {
   std::string name;
   Bytes frames;
-  /// Where the reader starts; messages count frames from the file's first.
+  /// The reader starts at this frame, but messages count from the file's first.
   std::size_t firstFrame = 0;
   /// The operator takes it out when it halts, having been read.
   bool isLoader = false;
@@ -48,7 +48,7 @@ struct Setup {
   std::optional<Image> rom;
   /// The user's own ROMs. A store into one is a fault.
   std::vector<ByteRange> roms;
-  /// Nothing is booted: the program is in those, and begins at `start`.
+  /// Nothing is booted: the program is in those ROMs, and begins at `start`.
   bool startsInRom = false;
   bool bootsFromTeletype = false;
   /// The program was punched in bootstrap format, to run where a loader would.
@@ -61,7 +61,8 @@ struct Setup {
   std::optional<std::uint64_t> maxInstructions;
   /// Holds the program to its model's pace, with devices at their real speeds.
   bool realtime = false;
-  /// Of the console's line then; with none, that of the model's usual terminal.
+  /// The console then has this speed, or else that of the model's usual
+  /// terminal.
   std::optional<unsigned> baud;
   Execution execution = Execution::TranslateHot;
   /// The bytes that snapshots may take. More makes going back quicker.

@@ -83,14 +83,6 @@ static Outcome checkNothingIsLeft(const Run &run, Event ending,
   return Outcome::Failure;
 }
 
-/// After .CHAIN, the first program's names and lines describe nothing.
-static Image monitorAlone(const Image &image) {
-  Image monitor;
-  llvm::copy_if(image.sections, std::back_inserter(monitor.sections),
-                std::mem_fn(&ImageSection::isSystem));
-  return monitor;
-}
-
 Outcome reportEnding(Run &run, Event ending, const Program &program,
                      Diagnostics &diags) {
   remarkOnFiles(run, diags);
@@ -108,11 +100,7 @@ Outcome reportEnding(Run &run, Event ending, const Program &program,
                ? Outcome::Failure
                : checkNothingIsLeft(run, ending, diags);
 
-  std::optional<Program> chained;
-  if (const Rt11Result *job = run.rt11Result(); job && !job->chainedTo.empty())
-    chained.emplace(job->chainedTo, monitorAlone(program.image()), nullptr);
-  const Outcome outcome =
-      Reporter(run, chained ? *chained : program, diags).report(ending);
+  const Outcome outcome = Reporter(run, program, diags).report(ending);
   if (outcome == Outcome::Success)
     return checkNothingIsLeft(run, ending, diags);
   if (!run.awaitedText().empty())

@@ -80,6 +80,12 @@ Complaint Build::check(const OutputFormat *format) const {
       return complaint;
   if (!binds())
     return std::nullopt;
+  if (const AuxiliaryHeader &header = settings.link.header;
+      !isLinked() && !settings.load.mode && header.xlList.empty() &&
+      header.unsat.empty() && !header.io && !header.privileged)
+    return "--max-stack and --max-heap are sizes for the loader to lay out; "
+           "add "
+           "--mode=native or --mode=compatible";
   if (!settings.link.mapJson.empty())
     return "the loader places this program, and its map is text only; use "
            "--map in place of --map-json";

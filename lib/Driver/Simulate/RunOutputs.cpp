@@ -91,9 +91,10 @@ void RunOutputs::startMeasuring(Run &run, const Program &program) {
   if (settings.check)
     run.record(*(checker = makeChecker(processor, program, env.diags)));
   if (profile)
-    run.record(*(profiler = makeProfiler(processor, program)));
+    run.record(*(profiler = makeProfiler(processor, program)),
+               /*endsAtChain=*/true);
   if (coverage)
-    run.record(counter.emplace(processor, program));
+    run.record(counter.emplace(processor, program), /*endsAtChain=*/true);
 }
 
 void RunOutputs::warnOfLosses(const Run &run) {

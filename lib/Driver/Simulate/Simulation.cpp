@@ -38,7 +38,8 @@ Simulation::create(Environment &env, RunSettings settings,
     return nullptr;
   self->describeProgram();
   self->running.emplace(self->media->setup, console);
-  self->described->runOn(self->running->processor());
+  self->described->runOn(self->running->processor(),
+                         [&run = *self->running] { return run.hasChained(); });
   return self;
 }
 
@@ -157,9 +158,17 @@ Ending Simulation::explain(Event event) {
                             : "the ROM found no tape to boot; name one");
     return {event, Outcome::Failure};
   }
+  const Setup &setup = run().setup();
+  if (event == Event::Stuck && setup.rom && !run().startTime() &&
+      run().processor().reg(programCounter) >= ioPage &&
+      !(setup.disks.empty() && setup.readerTapes.empty() &&
+        setup.teletypeTapes.empty())) {
+    env.diags.error({}, "nothing was booted, and the input has ended; pick a "
+                        "device with --boot, or answer the ROM's prompt");
+    return {event, Outcome::Failure};
+  }
   // A tape may be meant only to be loaded, but a program is meant to run.
-  if (event == Event::Halted && booted &&
-      booted->loadable.format == LoadableFormat::Program) {
+  if (event == Event::Halted && booted && !booted->loadable.scan) {
     Diagnostics ignored;
     if (run().checkLoad(event, ignored) == LoadResult::NoStartAddress) {
       env.diags.error(inFile(booted->loadable.name),

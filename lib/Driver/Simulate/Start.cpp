@@ -3,32 +3,29 @@
 
 #include "Media.h"
 
+#include "fanfold/Debug/Program.h"
 #include "fanfold/Support/Octal.h"
-#include "fanfold/Support/Radix50.h"
 
 #include "llvm/ADT/STLExtras.h"
 
 namespace fanfold {
 namespace {
 
-/// Gives the labels that have the closest spelling of `name`. MACRO-11 keeps
-/// six characters of a name, and C puts an underscore before it.
+/// Gives the global of that name, or else each module's label. The name is read
+/// as the debugger reads it.
 std::vector<const ImageSymbol *> findLabels(const Image &image,
                                             llvm::StringRef name) {
-  for (const std::string &spelling :
-       {name.str(), name.upper(), "_" + name.str(),
-        name.take_front(significantLength).upper()}) {
-    std::vector<const ImageSymbol *> found;
-    for (const ImageSymbol &symbol : image.symbols)
-      if (symbol.name == spelling)
-        found.push_back(&symbol);
-    const auto global = llvm::find_if(found, std::mem_fn(&ImageSymbol::global));
-    if (global != found.end())
-      return {*global};
-    if (!found.empty())
-      return found;
+  const Program program("", image, nullptr);
+  const ImageSymbol *best = program.findSymbol(name, image.transfer);
+  std::vector<const ImageSymbol *> found;
+  for (const ImageSymbol &symbol : image.symbols) {
+    if (!best || symbol.name != best->name)
+      continue;
+    if (symbol.global)
+      return {&symbol};
+    found.push_back(&symbol);
   }
-  return {};
+  return found;
 }
 
 /// A program that was linked with --relocatable starts in this section.

@@ -57,9 +57,9 @@ Complaint checkStart(llvm::StringRef text) {
 void addMachineOptions(CommandLine &options, RunSettings &settings) {
   options.group("Machine");
   options.word("switches", "WORD", settings.switches,
-               "set the switch register (default 0); a tape's loader sees it");
+               "set the switch register (default 0)");
   options.word("switches-after-load", "WORD", settings.switchesAfterLoad,
-               "change the switch register as the program starts");
+               "change it once the tape's loader has finished");
   options.flag("no-switch-register", settings.noSwitchRegister,
                "a machine without one, and a loader to suit");
   options.text("loader", pathValue("TAPE"), settings.loader,
@@ -69,17 +69,15 @@ void addMachineOptions(CommandLine &options, RunSettings &settings) {
                    settings.start = text;
                    return checkStart(text);
                  });
-  options.choice<BootDevice>(
-      "boot", "DEVICE", settings.boot,
-      {{"pr", BootDevice::Reader},
-       {"tt", BootDevice::Teletype},
-       {"rk", BootDevice::Disk}},
-      "have the ROM boot pr (reader), tt (Teletype) or rk (disk)");
+  options.choice<BootDevice>("boot", "DEVICE", settings.boot,
+                             {{"pr", BootDevice::Reader},
+                              {"tt", BootDevice::Teletype},
+                              {"rk", BootDevice::Disk}},
+                             "boot pr (reader), tt (Teletype) or rk (disk)");
   options.texts("reader", pathValue(), settings.readers,
                 "a tape for the fast reader, after those before it");
   options.texts("tty-reader", pathValue(), settings.teletypeReaders,
-                "a tape for the Teletype's reader; booted if there is no "
-                "other tape or disk");
+                "a tape for the Teletype; booted if it is alone");
   options.text("punch", outputValue(), settings.punch, "keep what is punched");
   options.texts("disk", {"FILE", OptionValue::Kind::Path, "write-disk"},
                 settings.disks, "an RK05 image, for drives 0 and up");
@@ -108,7 +106,7 @@ void addConsoleOptions(CommandLine &options, RunSettings &settings) {
                                        : unescape(text, settings.until);
                  });
   options.flag("raw-input", settings.rawInput,
-               "type input as it is: no escape key, no Return for a newline");
+               "no escape key, and no Return for a newline");
   options.flag("realtime", settings.realtime,
                "run the processor and devices at their real speeds");
   options.count("baud", "N", settings.baud, 50, 115'200,
@@ -121,7 +119,7 @@ void addConsoleOptions(CommandLine &options, RunSettings &settings) {
                             "");
   options.count("max-instructions", "N", settings.maxInstructions, 0,
                 std::numeric_limits<std::int64_t>::max(),
-                "stop after N instructions, those of the boot included");
+                "stop after N instructions, the boot's included");
   options.text("report", outputValue(), settings.report,
                "write why it stopped, and the registers, as JSON");
 }
@@ -135,9 +133,8 @@ Complaint checkCommand(llvm::StringRef text) {
 
 void addRt11Options(CommandLine &options, RunSettings &settings) {
   options.group("RT-11 programs");
-  addMonitorOption(
-      options, settings.monitor,
-      "load the monitor or not (default: if the program calls it)");
+  addMonitorOption(options, settings.monitor,
+                   "load the monitor or not (default: if it is called)");
   options.text("dir", outputValue("FOLDER"), settings.folder,
                "the files of DK: and SY:");
   options.option("command-line", textValue,
@@ -147,7 +144,7 @@ void addRt11Options(CommandLine &options, RunSettings &settings) {
                    return checkCommand(text);
                  });
   options.option("arguments", textValue,
-                 "what follows the program's name in RT-11's RUN command",
+                 "pass TEXT to the program, as RT-11's RUN does",
                  [&settings](llvm::StringRef text) {
                    settings.arguments = text;
                    return checkCommand(text);

@@ -51,8 +51,13 @@ Word MonitorPort::read(Word address) {
   switch (address) {
   case Serve:
     return state.service.monitor == 0 ? 0 : service.serve(state.frame);
-  case Next:
-    return service.nextReply();
+  case Next: {
+    // The run measures only the first program, so it must see where that ends.
+    const Word reply = service.nextReply();
+    if (reply == FileService::Chained)
+      bus.requestStop();
+    return reply;
+  }
   case Completion:
     return service.nextCompletionWord();
   case Command: {

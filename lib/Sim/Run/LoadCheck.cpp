@@ -65,8 +65,11 @@ LoadResult LoadCheck::run(Event ending, bool isOutOfTape) {
     return LoadResult::Loaded;
   // The loader passes over a block that has lost its first frame, and goes on.
   if (hasReadEndBlock()) {
-    if (std::optional<std::size_t> block = firstDamagedBlock();
-        block && ending != Event::Halted)
+    const std::optional<std::size_t> block = firstDamagedBlock();
+    if (block && ending != Event::Fault)
+      return fail("the loader passed over " + describeBlock(scan, *block) +
+                  ", which is damaged; 'ff-tape verify' lists all the damage");
+    if (block)
       diags.remark(inFile(tape.name),
                    describeBlock(scan, *block) +
                        " is damaged, which may explain what follows; 'ff-tape "

@@ -122,7 +122,9 @@ Event Run::runSlice(std::uint64_t until, const StopPoints &stops,
     return Event::Arrived;
   } else {
     until = std::min(until, host->nextVisit());
-    llvm::append_range(observers, recorders);
+    for (const auto &[recorder, endsAtChain] : recorders)
+      if (!endsAtChain || !hasChained())
+        observers.push_back(recorder);
     if (Observer *detector = host->observer())
       observers.push_back(detector);
   }
@@ -318,6 +320,11 @@ std::optional<Bytes> Run::changedDisk(unsigned drive) const {
 const Rt11Result *Run::rt11Result() const {
   const MonitorPort *port = machine->devices.monitor;
   return port ? &port->result() : nullptr;
+}
+
+bool Run::hasChained() const {
+  const Rt11Result *result = rt11Result();
+  return result && result->hasChained;
 }
 
 std::optional<std::string> Run::storeRt11Files() const {

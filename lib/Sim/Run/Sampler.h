@@ -45,7 +45,7 @@ private:
   std::uint64_t examineAt = 0;
   std::uint64_t examineInterval = keyTime;
 
-  // As at the last look.
+  // The last look found these.
   std::uint64_t activity = 0;
   std::uint64_t polls = 0;
   std::uint64_t newPolls = 0;

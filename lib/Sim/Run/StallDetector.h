@@ -22,7 +22,7 @@ public:
   /// Time in WAIT is cheap to simulate, so this much more of it is allowed.
   static constexpr std::uint64_t waitingFactor = 25;
 
-  /// For an observation that led to no key being typed, nor to waiting for one.
+  /// Takes each observation that led neither to a key nor to a wait for one.
   std::optional<Stall> check(const Observation &seen, bool hasInputEnded);
   /// If such a program is due to be examined, gives the instructions to spend.
   std::optional<std::uint64_t> takeExamination();
@@ -38,7 +38,7 @@ private:
   std::uint64_t activeAt = 0; ///< When a device last did something.
   std::uint64_t judgedAt = 0; ///< When progress was last known.
   std::uint64_t idleTime = 0;
-  std::uint64_t spentIdle = 0; ///< The same, with time in WAIT discounted.
+  std::uint64_t spentIdle = 0; ///< Time in WAIT counts for less in this.
   std::uint64_t examineAfter = firstExamination;
 };
 
