@@ -3,7 +3,7 @@
 // tape.
 #pragma once
 
-#include "fanfold/Driver/Load.h"
+#include "fanfold/Driver/Build.h"
 #include "fanfold/Object/Module.h"
 
 namespace fanfold {
@@ -47,22 +47,24 @@ struct BuildTrace {
   std::string map;
   std::string mapPicture;
 
+  /// With these, the inputs and -o, `fanfold build` punches `frames`.
+  std::vector<std::string> options;
+  /// Whether the only input was a program already.
+  bool isReady = false;
+
   // The rest is there if there is a program.
 
-  /// With which `fanfold build` punches `frames`, but for -o.
-  std::vector<std::string> arguments;
   /// A bootable strip, with the RT-11 monitor if the program needs that; or the
-  /// only input, if that was a program already.
+  /// only input, if that was ready.
   Bytes frames;
-  Bytes lda;
+  Bytes lda; ///< The same without the loader, unless the input was ready.
   TapeScan scan;
   std::string summary; ///< As from `ff-tape verify`.
   /// Refers to `frames`, and has the program's symbols and lines.
   std::optional<BootProgram> program;
 };
 
-/// Builds those of `paths` that no other one includes. It writes no file.
-BuildTrace traceBuild(Environment &env, llvm::ArrayRef<std::string> paths,
-                      Model model);
+/// Builds the inputs, and writes no file.
+BuildTrace traceBuild(Environment &env, const BuildSettings &settings);
 
 } // namespace fanfold

@@ -1,18 +1,16 @@
-// Every file here comes from the same Build that the command line uses, run
-// once for each. That costs milliseconds, and keeps the bytes the same.
+// Watches one run of the same Build that the command line uses, which keeps the
+// bytes the same.
 
 #include "fanfold/Driver/BuildTrace.h"
 
 #include "LinkRecorder.h"
 #include "fanfold/Debug/Program.h"
-#include "fanfold/Driver/Build.h"
 #include "fanfold/Driver/Convert.h"
 #include "fanfold/Driver/InMemoryFiles.h"
 #include "fanfold/Driver/Inputs.h"
 #include "fanfold/Rt11/Monitor.h"
 
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/raw_ostream.h"
 
@@ -37,72 +35,41 @@ struct Scratch {
 
 class Tracer {
 public:
-  Tracer(Environment &env, Model model) : env(env), quiet(env, ignored) {
-    settings.model = model;
-    // Someone is waiting at a keyboard, perhaps halfway through a macro.
-    settings.assembler.maxExpandedLines = 500'000;
-  }
+  Tracer(Environment &env, const BuildSettings &settings)
+      : env(env), settings(settings), scratch(env, env.diags),
+        quiet(env, ignored) {}
 
-  void chooseInputs(llvm::ArrayRef<std::string> paths);
   bool openReadyProgram();
   void build();
+  void listOptions();
 
   BuildTrace trace;
 
 private:
-  void write(Environment &where, BuildSettings with, OutputSettings output);
-  std::optional<Image> makeImage();
+  std::optional<Image> makeImage(Build &build);
   void addListings();
   void describeTape(const Image &image);
   void completeStatements(const Image &image);
 
   Environment &env;
+  const BuildSettings &settings;
   Diagnostics ignored;
+  Scratch scratch;
   Scratch quiet;
-  BuildSettings settings;
-  /// The sources that are inputs, as far as they assemble.
+  OutputSettings output;
+  /// The sources that have assembled.
   std::vector<BuildTrace::TracedModule> assembled;
 };
 
-void Tracer::chooseInputs(llvm::ArrayRef<std::string> paths) {
-  AssemblerOptions options = settings.assembler;
-  options.listing = true;
-  options.model = settings.model;
-  std::vector<InputFile> sources;
-  for (const std::string &path : paths) {
-    std::optional<InputFile> file = env.files.read(path);
-    FileKind kind = file ? identifyFile(*file).kind : FileKind::Unknown;
-    if (kind == FileKind::MacroLibrary)
-      options.macroLibraries.push_back(path);
-    else if (file && !isKnownProduct(kind))
-      sources.push_back(*file);
-  }
-  llvm::StringSet<> included;
-  for (const InputFile &source : sources) {
-    Diagnostics ownErrors;
-    Scratch scratch(env, ownErrors);
-    AssemblerResult result = assembleSources(scratch.env, source, options);
-    for (const std::string &path : result.dependencies)
-      if (path != source.name &&
-          !llvm::is_contained(options.macroLibraries, path))
-        included.insert(llvm::sys::path::remove_leading_dotslash(path));
-    if (result.module)
-      assembled.push_back({std::move(*result.module), source.name.str(),
-                           std::move(result.listing)});
-  }
-  llvm::copy_if(
-      paths, std::back_inserter(settings.inputs),
-      [&](const std::string &path) { return !included.contains(path); });
-  std::erase_if(assembled,
-                [&](const auto &each) { return included.contains(each.file); });
-}
-
 /// A tape that stands alone is verified, and mounted as it is even if damaged.
+/// For a blank one, the reader says that it holds no program.
 bool Tracer::openReadyProgram() {
   std::optional<InputFile> file;
   if (settings.inputs.size() == 1)
     file = env.files.readIfPresent(settings.inputs.front());
-  if (!file || !isLoadable(identifyFile(*file).kind))
+  FileKind kind = file ? identifyFile(*file).kind : FileKind::Unknown;
+  trace.isReady = isLoadable(kind) || kind == FileKind::BlankTape;
+  if (!trace.isReady)
     return false;
   LoadSettings load;
   load.model = settings.model;
@@ -112,32 +79,27 @@ bool Tracer::openReadyProgram() {
   const Loadable &loadable = trace.program->loadable;
   trace.frames = loadable.scan ? file->bytes().vec() : punchLda(loadable.tape);
   trace.scan = scanTape(trace.frames);
-  Scratch verifying(env, env.diags);
-  inspectFile(verifying.env, *file, {}, /*listsBlocks=*/false);
-  trace.summary = verifying.printed;
+  inspectFile(scratch.env, *file, {}, /*listsBlocks=*/false);
+  trace.summary = scratch.printed;
   return true;
 }
 
-void Tracer::write(Environment &where, BuildSettings with,
-                   OutputSettings output) {
-  if (Complaint complaint = settleLinkSettings(with.link, output)) {
-    where.diags.error({}, *complaint);
-    return;
-  }
-  Build build(where, std::move(with));
+std::optional<Image> Tracer::makeImage(Build &build) {
   if (!build.readInputs())
-    return;
-  if (Complaint complaint = build.check(&output.format()))
-    where.diags.error({}, *complaint);
-  else
-    build.write(std::move(output));
-}
-
-std::optional<Image> Tracer::makeImage() {
-  Diagnostics ownErrors;
-  Scratch scratch(env, ownErrors);
-  Build build(scratch.env, settings);
-  return build.readInputs() ? build.makeImage() : std::nullopt;
+    return std::nullopt;
+  if (Complaint complaint = build.check(&output.format())) {
+    env.diags.error({}, *complaint);
+    return std::nullopt;
+  }
+  return build.makeImage([&](llvm::ArrayRef<InputFile> sources,
+                             AssemblerOptions options) {
+    options.listing = true;
+    AssemblerResult result = assembleSources(env, sources, std::move(options));
+    if (result.module)
+      assembled.push_back({*result.module, sources.front().name.str(),
+                           std::move(result.listing)});
+    return std::move(result.module).value_or(Module());
+  });
 }
 
 void Tracer::addListings() {
@@ -189,44 +151,52 @@ void Tracer::build() {
   BuildSettings observed = settings;
   observed.link.options.observer = recorder.get();
   observed.link.map = "map";
-  OutputSettings output;
-  output.path = "strip";
-  output.bootable = true;
-  std::optional<Image> image = makeImage();
-  if (image && needsMonitor(*image))
-    output.monitor = MonitorChoice::Rt11;
-  Scratch reporting(env, env.diags);
-  write(reporting.env, observed, output);
-  trace.frames = reporting.take(output.path);
-  trace.map = reporting.files.outputs["map"];
+  observed.link.mapPicture = "picture";
+  Build build(scratch.env, std::move(observed));
+  std::optional<Image> image = makeImage(build);
+  trace.map = scratch.files.outputs["map"];
+  trace.mapPicture = scratch.files.outputs["picture"];
   addListings();
-
-  BuildSettings drawn = settings;
-  drawn.link.map = "map.svg";
-  output.bootable = false;
-  if (!trace.map.empty())
-    write(quiet.env, drawn, output);
-  trace.lda = quiet.take(output.path);
-  trace.mapPicture = quiet.files.outputs["map.svg"];
-
-  if (!image || trace.frames.empty())
+  if (!image)
     return trace.statements.clear();
-  trace.arguments = {"--bootable", "--model", modelName(*settings.model).str()};
-  if (output.monitor)
-    trace.arguments.emplace_back("--monitor=rt11");
-  llvm::append_range(trace.arguments, settings.inputs);
+
+  if (needsMonitor(*image))
+    output.monitor = MonitorChoice::Rt11;
+  output.path = "tape";
+  output.bootable = true;
+  output.noSwitchRegister =
+      settings.model && !hasFeature(*settings.model, Feature::SwitchRegister);
+  writeImage(scratch.env, *image, output.path, output);
+  trace.frames = scratch.take(output.path);
+  if (trace.frames.empty())
+    return trace.statements.clear();
+  // Its warnings would be the first tape's over again.
+  output.bootable = false;
+  writeImage(quiet.env, *image, output.path, output);
+  trace.lda = quiet.take(output.path);
   describeTape(*image);
   completeStatements(*image);
 }
 
+void Tracer::listOptions() {
+  trace.options = {"--bootable"};
+  if (settings.model)
+    trace.options.insert(trace.options.end(),
+                         {"--model", modelName(*settings.model).str()});
+  if (std::optional<Dialect> dialect = settings.assembler.dialect)
+    trace.options.insert(trace.options.end(),
+                         {"--dialect", nameOf(*dialect).str()});
+  if (output.monitor)
+    trace.options.emplace_back("--monitor=rt11");
+}
+
 } // namespace
 
-BuildTrace traceBuild(Environment &env, llvm::ArrayRef<std::string> paths,
-                      Model model) {
-  Tracer tracer(env, model);
-  tracer.chooseInputs(paths);
+BuildTrace traceBuild(Environment &env, const BuildSettings &settings) {
+  Tracer tracer(env, settings);
   if (!tracer.openReadyProgram())
     tracer.build();
+  tracer.listOptions();
   return std::move(tracer.trace);
 }
 

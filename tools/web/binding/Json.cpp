@@ -7,6 +7,7 @@
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Base64.h"
+#include "llvm/Support/ConvertUTF.h"
 
 namespace fanfold::web {
 
@@ -135,8 +136,27 @@ Array librarySources(const BuildTrace &trace, Files &files) {
 
 } // namespace
 
+llvm::StringRef textAt(const Object &object, llvm::StringRef key) {
+  return object.getString(key).value_or("");
+}
+
+unsigned numberAt(const Object &object, llvm::StringRef key) {
+  return object.getInteger(key).value_or(0);
+}
+
+std::string contentsOf(const Object &file) {
+  std::vector<char> bytes;
+  llvm::cantFail(llvm::decodeBase64(textAt(file, "bytes"), bytes));
+  return {bytes.begin(), bytes.end()};
+}
+
 Value toText(llvm::StringRef bytes) {
-  return llvm::json::isUTF8(bytes) ? bytes.str() : llvm::json::fixUTF8(bytes);
+  if (llvm::json::isUTF8(bytes))
+    return bytes.str();
+  std::vector<llvm::UTF32> codes(bytes.bytes_begin(), bytes.bytes_end());
+  std::string text;
+  llvm::convertUTF32ToUTF8String(codes, text);
+  return text;
 }
 
 Object toJson(const Location &at) {
@@ -170,13 +190,13 @@ Object toJson(const BuildTrace &trace, Files &files) {
                                     traced,
                                     trace.modules[traced.module].module.lines);
                               })},
-              {"library", librarySources(trace, files)}};
+              {"library", librarySources(trace, files)},
+              {"options", each(trace.options, toText)},
+              {"isReady", trace.isReady}};
   if (trace.program)
     json["tape"] = tape(trace);
-  if (!trace.arguments.empty()) {
+  if (!trace.lda.empty())
     json["lda"] = llvm::encodeBase64(trace.lda);
-    json["arguments"] = each(trace.arguments, toText);
-  }
   return json;
 }
 

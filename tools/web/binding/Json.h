@@ -1,4 +1,4 @@
-// What the toolchain has made, in the JSON that src/protocol.ts describes.
+// To and from the JSON that src/protocol.ts describes.
 #pragma once
 
 #include "fanfold/Driver/BuildTrace.h"
@@ -7,7 +7,12 @@
 
 namespace fanfold::web {
 
-/// Bytes that are not UTF-8 become U+FFFD.
+llvm::StringRef textAt(const llvm::json::Object &object, llvm::StringRef key);
+unsigned numberAt(const llvm::json::Object &object, llvm::StringRef key);
+/// The bytes of a RawFile.
+std::string contentsOf(const llvm::json::Object &file);
+
+/// Bytes that are not UTF-8 are taken for Latin-1, as the editor takes them.
 llvm::json::Value toText(llvm::StringRef bytes);
 llvm::json::Object toJson(const Location &at);
 llvm::json::Array toJson(llvm::ArrayRef<Diagnostic> messages);

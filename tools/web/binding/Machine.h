@@ -1,26 +1,12 @@
-// A project as it was built, and a simulation of it under the debugger's
-// engine.
+// A simulation of a project as it was built, under the debugger's engine. A
+// request that cannot be met throws DebugError.
 #pragma once
 
-#include "fanfold/Driver/BuildTrace.h"
-#include "fanfold/Driver/InMemoryFiles.h"
+#include "Inspector.h"
+#include "Project.h"
 #include "fanfold/Driver/Simulation.h"
 
-#include "llvm/Support/JSON.h"
-#include "llvm/Support/VirtualFileSystem.h"
-
 namespace fanfold::web {
-
-struct Project {
-  /// The page's own files lie over the run-time library.
-  llvm::vfs::OverlayFileSystem fileSystem{llvm::vfs::getRealFileSystem()};
-  DiagnosticList messages;
-  Diagnostics diags{messages};
-  InMemoryFiles files{fileSystem, "/share/fanfold", diags};
-  Environment env{files, diags, llvm::nulls()};
-  Model model;
-  BuildTrace trace;
-};
 
 class Machine final : private Console {
 public:
@@ -31,27 +17,41 @@ public:
   void move(Motion motion, Direction direction);
   void stop();
   void type(llvm::StringRef typed) { llvm::append_range(keys, typed); }
-  void setBreakpoints(std::vector<Location> lines);
+  void setRealtime(bool isOn);
+  /// Takes the request "stopPoints" of src/protocol.ts.
+  void setStopPoints(llvm::json::Object request);
   /// Also hands over what has been printed.
   llvm::json::Object takeState();
 
+  llvm::json::Object inspect() const;
+  Word evaluate(llvm::StringRef expression) const;
+  void store(const llvm::json::Object &storage, llvm::StringRef expression);
+
 private:
+  enum class Loading : std::uint8_t { UnderWay, Paused, Over };
+
   void print(char character) override { output += character; }
   Input read() override { return {std::exchange(keys, {})}; }
   bool isInteractive() const override { return true; }
 
   void load(std::size_t frames);
+  void addBreakpoint(llvm::StringRef file, std::uint32_t line);
   void accept(const DebugEvent &event);
   void end(Ending ending);
-  std::size_t frame() const;
+  void requireProgram() const;
   llvm::StringRef phase() const;
+  std::size_t frame() const;
+  llvm::json::Object describeProcessor() const;
 
   std::shared_ptr<Project> project;
   std::unique_ptr<Simulation> simulation;
-  /// Takes over once the program has been loaded.
+  Loading loading = Loading::UnderWay;
+  /// These two take over once the program has been loaded.
   std::optional<DebugEngine> engine;
-  bool isLoading = true;
-  std::vector<Location> breakpoints;
+  std::optional<Inspector> inspector;
+  /// Set while the engine is at rest.
+  std::optional<Backtrace> calls;
+  llvm::json::Object stopPoints;
   std::string status = "Loading";
   std::string output;
   Bytes keys;

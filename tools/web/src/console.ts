@@ -6,7 +6,7 @@ import { byId } from "./dom";
 
 export class Console {
   private readonly box = byId("terminal");
-  private readonly terminal = new Terminal({ screenReaderMode: true, theme: { background: "#17141a" } });
+  private readonly terminal = new Terminal({ screenReaderMode: true, reflowCursorLine: true, theme: { background: "#17141a" } });
   private readonly fitter = new FitAddon();
 
   constructor(typed: (keys: string) => void) {

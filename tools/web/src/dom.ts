@@ -1,7 +1,7 @@
 // Making elements. Strings only ever become text nodes, so users' text stays text.
 
-type Child = Node | string | false | undefined;
-type Attributes = Record<string, string | boolean | (() => void)>;
+export type Child = Node | string | false | undefined;
+export type Attributes = Record<string, string | boolean | (() => void)>;
 
 /** `tag` can carry classes, as in "td.number". A function is a listener, and false is left out. */
 export function element(tag: string, attributes: Attributes = {}, ...children: Child[]): HTMLElement {
@@ -16,8 +16,11 @@ export function element(tag: string, attributes: Attributes = {}, ...children: C
   return made;
 }
 
+/** If an element with a `data-key` had the focus, the new one with that key gets it. */
 export function fill(parent: HTMLElement, ...children: Child[]): void {
+  const key = parent.contains(document.activeElement) ? document.activeElement?.getAttribute("data-key") : undefined;
   parent.replaceChildren(...children.filter((child) => child !== false && child !== undefined));
+  if (key) parent.querySelector<HTMLElement>(`[data-key="${CSS.escape(key)}"]`)?.focus({ preventScroll: true });
 }
 
 export function byId(id: string): HTMLElement {
@@ -34,7 +37,7 @@ export function revealMarked(box: HTMLElement): void {
     box.scrollTop += target.top - view.top - view.height / 3;
 }
 
-/** Buttons of which one is pressed. Filling `bar` again keeps the focus on the choice. */
+/** Buttons of which one is pressed, and is scrolled into view. Filling `bar` again keeps the focus on the choice. */
 export function fillChoices(bar: HTMLElement, names: string[], chosen: number, choose: (index: number) => void): void {
   const hadFocus = bar.contains(document.activeElement);
   const buttons = names.map((name, index) =>
@@ -42,6 +45,9 @@ export function fillChoices(bar: HTMLElement, names: string[], chosen: number, c
   );
   fill(bar, ...buttons);
   if (hadFocus) buttons[chosen]?.focus();
+  const [button, view] = [buttons[chosen]?.getBoundingClientRect(), bar.getBoundingClientRect()];
+  if (button && (button.left < view.left || button.right > view.right))
+    bar.scrollLeft += button.left - view.left - Math.max(view.width - button.width, 0) / 2;
 }
 
 export function download(name: string, contents: BlobPart): void {

@@ -27,10 +27,28 @@ export function cells(bytes: number[], address: number): Cell[] {
   return all;
 }
 
+/** One character for each byte. */
+export function toCharacters(bytes: Uint8Array): string {
+  return new TextDecoder("utf-16le").decode(Uint16Array.from(bytes));
+}
+
+export function fromCharacters(text: string): Uint8Array<ArrayBuffer> {
+  return new Uint8Array(text.length).map((_, at) => text.charCodeAt(at));
+}
+
 export function toBase64(bytes: Uint8Array): string {
-  return btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
+  return btoa(toCharacters(bytes));
 }
 
 export function fromBase64(text: string): Uint8Array<ArrayBuffer> {
-  return Uint8Array.from(atob(text), (character) => character.charCodeAt(0));
+  return fromCharacters(atob(text));
+}
+
+/** As a shell, or a project file, takes it for one argument. */
+export function quoted(argument: string): string {
+  return /^[\w./=-]+$/.test(argument) ? argument : `'${argument.replaceAll("'", `'"'"'`)}'`;
+}
+
+export function stemOf(name: string): string {
+  return name.replace(/\.[^.]*$/, "");
 }

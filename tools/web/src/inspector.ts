@@ -1,6 +1,6 @@
 // The Memory pane, which stands beside the machine: the program's variables, any address, and the stack with its calls.
 
-import { byId, element, fill, fillChoices, type Child } from "./dom";
+import { byId, element, fill, fillChoices, revealMarked, type Child } from "./dom";
 import { fromBase64, octal, plural } from "./format";
 import { fillGrid, gridCell } from "./grid";
 import type { Inspection, Place, Trace, Variable } from "./protocol";
@@ -45,10 +45,10 @@ export class Inspector {
     this.render();
   }
 
-  async refresh(): Promise<void> {
-    const inspection = await this.toolchain.call("inspect", {});
+  async refresh(isStillWanted: () => boolean): Promise<void> {
+    const inspection = (await this.toolchain.call("inspect", {})) as Inspection;
     // Drawing the cells anew would swallow a click that is under way.
-    if (JSON.stringify(inspection) === JSON.stringify(this.inspection)) return;
+    if (!isStillWanted() || !inspection.memory || JSON.stringify(inspection) === JSON.stringify(this.inspection)) return;
     this.inspection = inspection;
     this.memory = fromBase64(inspection.memory);
     this.before = fromBase64(inspection.before);
@@ -60,6 +60,7 @@ export class Inspector {
   show(marked: Trace[]): void {
     this.marked = marked;
     this.render();
+    if (this.view === 0) revealMarked(this.body);
   }
 
   render(): void {
@@ -73,7 +74,7 @@ export class Inspector {
       element("button", { "aria-label": `Stop watching ${watchpoint.name}`, click: () => this.values.toggleWatch(watchpoint) }, `${watchpoint.name} ×`),
     );
     fill(byId("watchpoints"), ...watched);
-    if (!inspection?.memory) fill(this.body, element("p.empty", {}, "Memory is shown here once a program has been loaded."));
+    if (!inspection) fill(this.body, element("p.empty", {}, "Memory is shown here once a program has been loaded."));
     else if (this.view === 0) fillGrid(this.body, ...this.variables(inspection));
     else if (this.view === 1) fillGrid(this.body, this.memoryRows());
     else fillGrid(this.body, ...this.stack(inspection));
@@ -115,7 +116,9 @@ export class Inspector {
 
   private variables({ variables }: Inspection): Child[] {
     if (variables.length === 0) return [element("p.empty", {}, "This program has no labelled data. Memory shows any address.")];
-    return variables.map((variable) => {
+    // Most text is messages, which never change.
+    const isText = ({ layout }: Variable) => Number(layout === "text");
+    return variables.toSorted((one, other) => isText(one) - isText(other)).map((variable) => {
       const { name, address, bytes, layout } = variable;
       const size = layout === "words" ? 2 : 1;
       const cells = Array.from({ length: Math.min(bytes / size, mostElements) }, (_, index) => this.cell(address + index * size, size, variable));

@@ -1,5 +1,6 @@
 // Errors, warnings and fault reports, each with a link to its line.
 
+import { forThePage } from "./advice";
 import { element } from "./dom";
 import type { Message, Place } from "./protocol";
 
@@ -12,7 +13,7 @@ export function renderMessages(messages: Message[], goTo: (place: Place) => void
       at.line === 0 && at.file !== "" && element("span.place", {}, at.file),
       element("span", {}, text),
     );
-  return messages.map(({ severity, at, text, notes }) =>
+  return messages.map(forThePage).map(({ severity, at, text, notes }) =>
     element(
       `div.message.${severity}`,
       {},

@@ -2,6 +2,7 @@
 
 import { byId, element, fill, fillChoices, revealMarked } from "./dom";
 import { cells, octal, plural } from "./format";
+import { fillGrid, gridCell } from "./grid";
 import type { Build, Module, Place, TextRecord, Trace } from "./protocol";
 
 export class ModulesPane {
@@ -34,7 +35,7 @@ export class ModulesPane {
     const module = modules[this.module];
     if (!module) fill(body, element("p.empty", {}, "Each source that assembles becomes a module, and is shown here."));
     else if (this.view === 1) fill(body, element("pre", {}, module.listing || `${module.file} came already assembled.`));
-    else fill(body, ...this.records(module));
+    else fillGrid(body, ...this.records(module));
     revealMarked(body);
   }
 
@@ -45,7 +46,7 @@ export class ModulesPane {
         "tr",
         {},
         element("td.kind", {}, type),
-        element("td", {}, place ? element("button.place", { click: () => this.goTo(place) }, name) : name),
+        element("td", {}, place ? gridCell(`${type} ${name}`, { class: "cell place", click: () => this.goTo(place) }, name) : name),
         element("td", {}, text),
       ),
     );
@@ -71,9 +72,9 @@ export class ModulesPane {
     };
     const relocated = new Set(record.rld.map(({ at }) => at));
     const words = cells(record.bytes, record.offset).map(({ at, text }) =>
-      element(relocated.has(at) ? "span.relocated" : "span", linkOf(at), text),
+      gridCell(`word ${index} ${at}`, { ...linkOf(at), class: relocated.has(at) && "cell relocated" }, text),
     );
-    const rld = record.rld.map(({ at, text }) => element("span", linkOf(at), element("i", {}, octal(record.offset + at)), text));
+    const rld = record.rld.map(({ at, text }) => gridCell(`rld ${index} ${at}`, linkOf(at), element("i", {}, octal(record.offset + at)), text));
     const title = `${record.segment} + ${octal(record.offset, 1)}, ${plural(record.bytes.length, "byte")}`;
     return element(
       "div.record",

@@ -2,9 +2,11 @@
 
 import { byId, element, fill } from "./dom";
 import { octal } from "./format";
+import { fillGrid, gridCell } from "./grid";
 import type { MachineState } from "./protocol";
+import type { ValueDialog } from "./value";
 
-const registerNames = ["R0", "R1", "R2", "R3", "R4", "R5", "SP", "PC"];
+const registerNames = ["R0", "R1", "R2", "R3", "R4", "R5", "SP", "PC", "PSW"];
 
 function showLights(id: string, word: number): void {
   const row = byId(id);
@@ -13,16 +15,19 @@ function showLights(id: string, word: number): void {
 }
 
 /** Registers that differ from those in `before` stand out. */
-export function showPanel(state?: MachineState, before?: MachineState): void {
+export function showPanel(state: MachineState | undefined, before: MachineState | undefined, values: ValueDialog): void {
   const registers = state?.machine?.registers ?? registerNames.map(() => 0);
   showLights("address-lights", registers[7] ?? 0);
   showLights("data-lights", registers[0] ?? 0);
   byId("run-light").classList.toggle("on", state?.phase === "running" || state?.phase === "loading");
-  const cells = registerNames.map((name, number) => {
-    const hasChanged = before !== undefined && before.machine?.registers[number] !== registers[number];
-    return element(hasChanged ? "span.changed" : "span", {}, element("i", {}, name), octal(registers[number] ?? 0));
+  const cells = registerNames.map((name, register) => {
+    const value = octal(registers[register] ?? 0);
+    const attributes = {
+      "data-changed": before !== undefined && before.machine?.registers[register] !== registers[register],
+      click: () => state && values.open(name, { register }, value, name !== "PC"),
+    };
+    return gridCell(name, attributes, element("i", {}, name), name === "PSW" ? (state?.machine?.psw ?? value) : value);
   });
-  fill(byId("registers"), ...cells);
-  fill(byId("psw"), element("i", {}, "PSW"), state?.machine?.psw ?? octal(0));
-  fill(byId("next-instruction"), element("i", {}, "Next"), state?.machine?.instruction ?? "");
+  fillGrid(byId("registers"), ...cells);
+  fill(byId("next-instruction"), element("i", {}, state?.phase === "ended" ? "Last" : "Next"), state?.machine?.instruction ?? "");
 }

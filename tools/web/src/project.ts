@@ -17,8 +17,6 @@ export interface Project {
   model: string;
   dialect: string;
   realtime: boolean;
-  /** The lines of an opened fanfold.project that the page does not act on. They go back into a download. */
-  otherOptions?: string;
 }
 
 const isOptional = (value: unknown, type: string) => value === undefined || typeof value === type;
@@ -39,10 +37,10 @@ function parseFile(json: unknown, version: number): ProjectFile {
 
 /** Checks the shape of what came from storage or from a link. */
 export function parseProject(json: unknown, version: number): Project {
-  const { title, files, model, dialect = "dec", realtime, otherOptions } = json as Partial<Project>;
-  const isSound = typeof model === "string" && typeof dialect === "string" && isOptional(otherOptions, "string");
+  const { title, files, model, dialect = "dec", realtime } = json as Partial<Project>;
+  const isSound = typeof model === "string" && typeof dialect === "string";
   if (typeof title !== "string" || !files?.length || !isSound) throw new Error("it holds no project");
-  return { title, files: files.map((file) => parseFile(file, version)), model, dialect, realtime: realtime === true, otherOptions };
+  return { title, files: files.map((file) => parseFile(file, version)), model, dialect, realtime: realtime === true };
 }
 
 export function inputsOf({ files, model, dialect }: Project): Inputs {
@@ -52,6 +50,12 @@ export function inputsOf({ files, model, dialect }: Project): Inputs {
 /** Two projects with the same one of these build the same program. */
 export function fingerprint({ files, model, dialect }: Project): string {
   return JSON.stringify([model, dialect, files.map(({ name, text, encoding, bytes }) => [name, text, encoding, bytes])]);
+}
+
+/** Files that `order` does not name come last. */
+export function inOrder<File extends { name: string }>(files: File[], order: string[]): File[] {
+  const rank = ({ name }: File) => (order.includes(name) ? order.indexOf(name) : order.length);
+  return files.toSorted((one, other) => rank(one) - rank(other));
 }
 
 export const isTestFile = ({ name }: { name: string }) => name.endsWith(".test.yaml");

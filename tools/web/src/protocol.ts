@@ -1,10 +1,15 @@
 // The JSON that passes between the page and tools/web/binding. Bytes travel as base64.
 
-/** `bytes` is the file as it was opened, and is dropped once `text` is edited. */
-export interface ProjectFile {
+export interface RawFile {
   name: string;
-  text?: string;
-  bytes?: string;
+  bytes: string;
+}
+
+/** All that decides what a build makes. */
+export interface Inputs {
+  files: RawFile[];
+  model: string;
+  dialect: string;
 }
 
 export interface Place {
@@ -90,35 +95,87 @@ export interface Build {
   mapPicture: string;
   traces: Trace[];
   /** The sources of the run-time routines that were linked. */
-  library: ProjectFile[];
+  library: { name: string; text: string }[];
+  /** The arguments with which `fanfold build` punches `tape`, but for -o. */
+  options: string[];
+  inputs: string[];
+  /** Whether the only input is a tape or another finished program. */
+  isReady: boolean;
   /** The rest is there if there is something to boot. */
   tape?: Tape;
   /** The same program without the loader; not for a tape that was opened. */
   lda?: string;
-  /** The arguments with which `fanfold build` punches `tape`, but for -o. */
-  arguments?: string[];
 }
 
 export interface MachineState {
   phase: "loading" | "running" | "paused" | "ended";
   status: string;
+  /** Which motions are possible from here. */
+  allows: { continue: boolean; step: boolean; back: boolean };
   /** Printed since the last reply. */
   output: string;
   /** How long there is nothing to do. */
   idleMilliseconds: number;
-  /** Missing if no machine could be set up. `frame` is the one under the reader's head. */
-  machine?: { frame: number; registers: number[]; psw: string; instructions: number; instruction: string };
+  /** Missing if no machine could be set up. */
+  machine?: {
+    /** The one under the reader's head. */
+    frame: number;
+    /** R0 to R7, and then the PSW. */
+    registers: number[];
+    psw: string;
+    instructions: number;
+    /** The next one, or in the phase "ended" the one that ended the run. */
+    instruction: string;
+  };
+  /** The user's own line. Inside the library or the monitor, it is the line that called them. */
   place?: Place;
   report: Message[];
 }
 
 export type Motion = "continue" | "step" | "next" | "instruction";
 
+export interface Variable {
+  name: string;
+  address: number;
+  bytes: number;
+  layout: "words" | "bytes" | "text";
+}
+
+export interface Inspection {
+  /** The 64 KiB that the program sees, now and before the last motion. */
+  memory: string;
+  before: string;
+  /** A byte for each word, which is 0 where there is neither memory nor a device. */
+  present: string;
+  variables: Variable[];
+  /** These two are empty while the machine moves. The innermost call and the top of the stack come first. */
+  calls: { text: string; place?: Place }[];
+  stack: { address: number; meaning: string }[];
+}
+
+/** A register, or bytes of memory. With `variable`, `at` counts from wherever a build puts that. */
+export type Storage = { register: number } | { variable?: string; at: number; bytes: number };
+
+export interface TestResult {
+  name: string;
+  hasPassed: boolean;
+  at: Location;
+  messages: Message[];
+}
+
+/** Any call can be answered with a refusal, which changes nothing. */
+export interface Refusal {
+  refusal: string;
+}
+
 export interface Calls {
-  models: [object, string[]];
-  /** Gives a file that was opened its text, if it is source. */
-  open: [{ file: ProjectFile }, { text?: string }];
-  build: [{ files: ProjectFile[]; model: string }, Build];
+  choices: [object, { models: string[]; dialects: string[] }];
+  identify: [{ file: RawFile }, { isText: boolean }];
+  build: [Inputs, Build];
+  /** `messages` are those that belong to no one test. */
+  test: [Inputs, { results: TestResult[]; messages: Message[] }];
+  /** Turns a finished program into the files of a project. */
+  recover: [Inputs, { files: RawFile[]; messages: Message[] }];
   /** Powers up a machine with the last build's tape in its reader. */
   boot: [{ realtime: boolean }, MachineState];
   /** Runs for a moment, or while loading until `frames` more have been read. */
@@ -126,5 +183,11 @@ export interface Calls {
   move: [{ motion: Motion; backward: boolean }, MachineState];
   stop: [object, MachineState];
   type: [{ keys: string }, object];
-  breakpoints: [{ places: Place[] }, object];
+  realtime: [{ realtime: boolean }, object];
+  stopPoints: [{ breakpoints: Place[]; watchpoints: Storage[] }, object];
+  /** The answer is empty until the program has been loaded. */
+  inspect: [object, Partial<Inspection>];
+  /** `expression` is in the debugger's language. */
+  evaluate: [{ expression: string }, { value: number }];
+  store: [{ storage: Storage; expression: string }, MachineState];
 }

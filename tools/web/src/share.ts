@@ -1,21 +1,35 @@
 // A project as the fragment of a link, which a browser never sends to the server.
 
 import { fromBase64, toBase64 } from "./format";
-import { parseProject, type Project } from "./projects";
+import { parseProject, type Project } from "./project";
 
-/** The 1 is the version of the link's format: JSON, deflated, in URL-safe base64. */
-const marker = "#p1=";
-const maxBytes = 4 << 20;
+/** A fragment is "#p", the version of the project's form, "=", and its JSON, deflated, in URL-safe base64. */
+const fragmentForm = /^#p(\d+)=(.*)/;
+const version = 2;
+const maxBytes = 16 << 20;
+/** Firefox opens no address of more than 1 MiB. */
+const maxLength = 1_000_000;
 
 export async function linkTo(project: Project): Promise<string> {
-  const packed = new Blob([JSON.stringify(project)]).stream().pipeThrough(new CompressionStream("deflate"));
+  const json = new Blob([JSON.stringify(project)]);
+  const packed = json.stream().pipeThrough(new CompressionStream("deflate"));
   const text = toBase64(new Uint8Array(await new Response(packed).arrayBuffer()));
-  return new URL(marker + text.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", ""), location.href).href;
+  if (json.size > maxBytes || text.length > maxLength)
+    throw new Error("This project is too large for a link that a browser would open. Choose Download, and send that file.");
+  return new URL(`#p${version}=${text.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "")}`, location.href).href;
 }
 
 export async function projectIn(fragment: string): Promise<Project | undefined> {
-  if (!fragment.startsWith(marker)) return undefined;
-  const packed = fromBase64(fragment.slice(marker.length).replaceAll("-", "+").replaceAll("_", "/"));
+  const [, itsVersion, text] = fragmentForm.exec(fragment) ?? [];
+  if (text === undefined) return undefined;
+  if (Number(itsVersion) > version) throw new Error("This link is from a later version of the page.");
+  return unpack(text, Number(itsVersion)).catch(() => {
+    throw new Error("This link is damaged or cut short.");
+  });
+}
+
+async function unpack(text: string, itsVersion: number): Promise<Project> {
+  const packed = fromBase64(text.replaceAll("-", "+").replaceAll("_", "/"));
   let size = 0;
   const limit = new TransformStream<Uint8Array, Uint8Array>({
     transform(chunk, output) {
@@ -25,5 +39,5 @@ export async function projectIn(fragment: string): Promise<Project | undefined> 
     },
   });
   const unpacked = new Blob([packed]).stream().pipeThrough(new DecompressionStream("deflate")).pipeThrough(limit);
-  return parseProject(await new Response(unpacked).text());
+  return parseProject(await new Response(unpacked).json(), itsVersion);
 }

@@ -1,7 +1,7 @@
 // The punched strip along the foot of the page. Only the part in view is drawn.
 
 import { byId } from "./dom";
-import { fromBase64 } from "./format";
+import { fromBase64, octal } from "./format";
 import type { Tape } from "./protocol";
 
 /** Pixels from one frame, or one channel, to the next. */
@@ -10,6 +10,8 @@ const paperTop = 24;
 const paperHeight = 10 * pitch;
 /** The feed holes lie between the third channel and the fourth. */
 const feedRow = 3;
+/** By how many frames a key moves the cursor. */
+const steps: Partial<Record<string, number>> = { ArrowLeft: -1, ArrowRight: 1, PageUp: -64, PageDown: 64, Home: -Infinity, End: Infinity };
 
 export class Strip {
   private readonly box = byId("strip");
@@ -18,10 +20,25 @@ export class Strip {
   private frames = new Uint8Array();
   private marked = new Set<number>();
   private head?: number;
+  /** The frame that the arrow keys move on from. */
+  private cursor = 0;
 
   constructor(chooseFrame: (frame: number) => void) {
     this.box.onscroll = () => this.draw();
-    this.canvas.onclick = ({ offsetX }) => chooseFrame(Math.floor((this.box.scrollLeft + offsetX) / pitch));
+    const choose = (frame: number) => {
+      const chosen = Math.max(0, Math.min(frame, this.length - 1));
+      chooseFrame(chosen);
+      this.moveCursor(chosen);
+      this.draw();
+    };
+    this.canvas.onclick = ({ offsetX }) => choose(Math.floor((this.box.scrollLeft + offsetX) / pitch));
+    this.box.onkeydown = (event) => {
+      const step = steps[event.key];
+      if (!step || event.altKey) return;
+      event.preventDefault();
+      choose(this.cursor + step);
+    };
+    this.box.onfocus = this.box.onblur = () => this.draw();
     new ResizeObserver(() => this.draw()).observe(this.box);
     matchMedia("(prefers-color-scheme: dark)").onchange = () => this.draw();
   }
@@ -38,8 +55,7 @@ export class Strip {
     }
     this.marked = new Set(marked);
     const [first] = marked;
-    const x = (first ?? 0) * pitch - this.box.scrollLeft;
-    if (first !== undefined && (x < 80 || x > this.box.clientWidth - 160)) this.scrollTo(first);
+    if (first !== undefined) this.moveCursor(first);
     this.draw();
   }
 
@@ -53,6 +69,15 @@ export class Strip {
     this.head = frame;
     if (frame !== undefined) this.scrollTo(frame);
     this.draw();
+  }
+
+  private moveCursor(frame: number): void {
+    this.cursor = frame;
+    this.box.ariaValueMax = String(this.length - 1);
+    this.box.ariaValueNow = String(frame);
+    this.box.ariaValueText = `frame ${frame}: ${octal(this.frames[frame] ?? 0, 3)}`;
+    const x = frame * pitch - this.box.scrollLeft;
+    if (x < 80 || x > this.box.clientWidth - 80) this.scrollTo(frame);
   }
 
   private colour(name: string): string {
@@ -75,10 +100,11 @@ export class Strip {
     this.drawPaper(pen, first, end);
     this.drawHoles(pen, first, end);
     this.drawLabels(pen, first, end);
-    if (this.head === undefined) return;
+    const outlined = this.head ?? (this.box.matches(":focus-visible") ? this.cursor : undefined);
+    if (outlined === undefined) return;
     pen.strokeStyle = this.colour("accent");
     pen.lineWidth = 3;
-    pen.strokeRect(this.head * pitch - 3, paperTop - 3, pitch + 6, paperHeight + 6);
+    pen.strokeRect(outlined * pitch - 3, paperTop - 3, pitch + 6, paperHeight + 6);
   }
 
   private drawPaper(pen: CanvasRenderingContext2D, first: number, end: number): void {

@@ -1,15 +1,12 @@
 // The Tape pane: the tape to download, what `ff-tape verify` says of it, and each block's frames.
 
 import { byId, download, element, fill, revealMarked } from "./dom";
-import { fromBase64, octal } from "./format";
+import { fromBase64, octal, quoted } from "./format";
+import { fillGrid, gridCell } from "./grid";
 import type { Build, TapePart, Trace } from "./protocol";
 
 /** A block can have 32,767 frames, which would be no use to look at. */
 const mostFrames = 1024;
-
-function quoted(argument: string): string {
-  return /^[\w./=-]+$/.test(argument) ? argument : `'${argument.replaceAll("'", "'\\''")}'`;
-}
 
 export class TapePane {
   private chosen = 0;
@@ -34,7 +31,7 @@ export class TapePane {
     const markedFrames = new Set(marked.flatMap((trace) => trace.frames));
     const [first] = markedFrames;
     if (first !== undefined) this.chosen = tape.parts.findIndex(({ end }) => first < end);
-    const command = build.arguments && ["fanfold", "build", "-o", `${stem}.ptap`, ...build.arguments].map(quoted).join(" ");
+    const command = !build.isReady && ["fanfold", "build", "-o", `${stem}.ptap`, ...build.options, ...build.inputs].map(quoted).join(" ");
     const parts = tape.parts.map((part, index) => this.part(part, index === this.chosen, frames, markedFrames));
     fill(body, command && element("pre.command", {}, command), element("pre", {}, tape.summary), ...parts);
     revealMarked(body);
@@ -43,12 +40,14 @@ export class TapePane {
   private part(part: TapePart, isOpen: boolean, frames: Uint8Array, marked: Set<number>): HTMLElement {
     const grid = element("div.words.frames");
     const list = () => {
-      const shown = [...frames.subarray(part.first, Math.min(part.end, part.first + mostFrames))];
-      const spans = shown.map((value, offset) => {
-        const frame = part.first + offset;
-        return element("span", { "data-marked": marked.has(frame), click: () => this.chooseFrame(frame) }, octal(value, 3));
+      const [wanted = 0] = marked;
+      const first = part.first + (wanted > part.first && wanted < part.end ? wanted - part.first - ((wanted - part.first) % mostFrames) : 0);
+      const end = Math.min(part.end, first + mostFrames);
+      const shown = [...frames.subarray(first, end)].map((value, offset) => {
+        const frame = first + offset;
+        return gridCell(`frame ${frame}`, { "data-marked": marked.has(frame), click: () => this.chooseFrame(frame) }, octal(value, 3));
       });
-      fill(grid, ...spans, part.end - part.first > mostFrames && "…");
+      fillGrid(grid, first > part.first && "…", ...shown, end < part.end && "…");
     };
     if (isOpen) list();
     const summary = element(
@@ -58,6 +57,6 @@ export class TapePane {
       element("span", {}, `frames ${part.first}–${part.end - 1}`),
       element("span", {}, part.isDamaged ? `${part.text}, damaged` : part.text),
     );
-    return element(part.isDamaged ? "details.damaged" : "details", { open: isOpen, toggle: list }, summary, grid);
+    return element(part.isDamaged ? "details.damaged" : "details", { open: isOpen, toggle: () => grid.hasChildNodes() || list() }, summary, grid);
   }
 }

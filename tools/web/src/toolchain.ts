@@ -1,6 +1,6 @@
 // Typed calls to the worker, which answers them in order.
 
-import type { Calls } from "./protocol";
+import type { Calls, Refusal } from "./protocol";
 
 interface Waiter {
   resolve(reply: string): void;
@@ -17,7 +17,14 @@ export class Toolchain {
       this.waiters.push({ resolve, reject });
       worker.postMessage(JSON.stringify({ call: name, ...request }));
     });
-    return JSON.parse(reply) as Calls[Name][1];
+    const answer = JSON.parse(reply) as Calls[Name][1] | Refusal;
+    if ("refusal" in answer) throw new Error(answer.refusal);
+    return answer;
+  }
+
+  /** Gives up the calls that are under way, which are then never answered. */
+  cancel(): void {
+    if (this.waiters.splice(0).length > 0) this.fail("");
   }
 
   private start(): Worker {

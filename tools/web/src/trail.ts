@@ -5,8 +5,9 @@ import { byId, element, fill } from "./dom";
 import { cells, octal, plural } from "./format";
 import type { Build, Place, Trace } from "./protocol";
 
-export const stages = ["modules", "link", "tape", "machine"] as const;
-export type Stage = (typeof stages)[number];
+const stages = ["modules", "link", "tape", "machine"] as const;
+/** The tests have a pane, but no card. */
+export type Stage = (typeof stages)[number] | "tests";
 
 export function setCard(card: string, headline: string, ...details: (Node | string)[]): void {
   fill(byId(`${card}-headline`), headline);
@@ -16,7 +17,10 @@ export function setCard(card: string, headline: string, ...details: (Node | stri
 export function connectTabs(choose: (stage: Stage) => void): void {
   stages.forEach((stage, index) => {
     const tab = byId(`${stage}-tab`);
-    tab.onclick = () => choose(stage);
+    tab.onclick = () => {
+      choose(stage);
+      byId(stage).scrollIntoView({ block: "nearest" });
+    };
     tab.onkeydown = ({ key }) => {
       const next = key === "ArrowRight" || key === "ArrowLeft" ? stages[index + (key === "ArrowRight" ? 1 : -1)] : undefined;
       if (!next) return;
@@ -29,9 +33,11 @@ export function connectTabs(choose: (stage: Stage) => void): void {
 export function showStage(chosen: Stage): void {
   for (const stage of stages) {
     byId(`${stage}-tab`).ariaSelected = String(stage === chosen);
-    byId(`${stage}-tab`).tabIndex = stage === chosen ? 0 : -1;
+    byId(`${stage}-tab`).tabIndex = stage === (chosen === "tests" ? "modules" : chosen) ? 0 : -1;
     byId(stage).hidden = stage !== chosen;
   }
+  byId("tests").hidden = chosen !== "tests";
+  byId("inspector").hidden = chosen !== "machine";
 }
 
 function showTotals(build: Build, place: Place): void {

@@ -1,4 +1,4 @@
-// The page as its users meet it, beside the command line's tools.
+// The way from source to tape, as the page's users meet it, beside the command line's tools.
 
 import assert from "node:assert/strict";
 import { readdirSync, readFileSync } from "node:fs";
@@ -6,32 +6,11 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
 import type { Page } from "playwright-core";
-import { address, openFiles, pageTest, root, runTool, shows, site } from "./site";
+import { choose, downloaded, drop, examples, openFiles, pageTest, runTool, screen, shows, site, status } from "./site";
 
-const examples = join(root, "docs/examples");
 const primes = join(examples, "primes");
-const status = "#machine-headline";
-const screen = "#terminal .xterm-rows";
 
 const marked = (page: Page, pane: string) => page.locator(`${pane} [data-marked]`).allTextContents();
-const register = (page: Page, text: string) => shows(page, "#registers", text);
-
-async function downloaded(page: Page, button: string): Promise<Buffer> {
-  const [download] = await Promise.all([page.waitForEvent("download"), page.click(button)]);
-  return readFileSync(await download.path());
-}
-
-async function drop(page: Page, name: string, bytes: Buffer): Promise<void> {
-  const dataTransfer = await page.evaluateHandle(
-    (file) => {
-      const transfer = new DataTransfer();
-      transfer.items.add(new File([new Uint8Array(file.bytes)], file.name));
-      return transfer;
-    },
-    { name, bytes: [...bytes] },
-  );
-  await page.dispatchEvent(".cm-content", "drop", { dataTransfer });
-}
 
 test("the first load is under 3 MB compressed", (context) => {
   const size = readdirSync(site).reduce((sum, name) => sum + gzipSync(readFileSync(join(site, name))).length, 0);
@@ -78,56 +57,6 @@ pageTest("its tapes are the command line's, byte for byte", async (page) => {
   }
 });
 
-pageTest(
-  "Run passes the tape through the loaders, and the program prints",
-  async (page) => {
-    await page.keyboard.press("Control+Enter");
-    await shows(page, status, "Loading");
-    await shows(page, screen, /89 +97/);
-    await shows(page, status, "Halted at 001060");
-
-    await page.selectOption("#project", "Echo, with interrupts");
-    await page.click("#run");
-    await shows(page, screen, "Type away");
-    await page.keyboard.type("knock\n");
-    await shows(page, screen, /knock +\[\d+ s\]/);
-    await page.keyboard.press("Control+d");
-    await shows(page, status, "Halted");
-  },
-  { reducedMotion: "no-preference" },
-);
-
-pageTest("an RT-11 program gets the monitor on its tape", async (page) => {
-  await page.selectOption("#project", "Hello, with RT-11 requests");
-  await page.click("#run");
-  await shows(page, screen, "Hello from RT-11");
-  await page.click("#tape-tab");
-  await shows(page, ".command", "--monitor=rt11");
-});
-
-pageTest("Stop ends a loop that would take days, and breakpoints and steps work both ways", async (page) => {
-  await openFiles(page, { "spin.mac": "GO:\tMOV #5,R1\n\tINC R1\n\tINC R1\n1$:\tADD #1,R2\n\tADC R3\n\tADC R4\n\tBPL 1$\n\t.END GO\n" });
-  await page.click(".cm-lineNumbers >> text='3'");
-  await page.click("#run");
-  await shows(page, status, "Breakpoint at 001006");
-  await register(page, "R1000006");
-  await page.click("#step");
-  await register(page, "R1000007");
-  await page.keyboard.press("Shift+F8");
-  await register(page, "R1000006");
-  await page.click("#step-back");
-  await register(page, "R1000005");
-  await shows(page, ".machine-line", "INC R1");
-  await page.click("#continue");
-  await register(page, "R1000006");
-  await page.click("#continue");
-  await shows(page, "#machine-detail", /\d,\d\d\d,\d\d\d instructions/);
-  await page.click("#stop");
-  await shows(page, status, /Stopped at 0010(1[046]|20)/);
-  await page.click("#run-back");
-  await shows(page, status, "Breakpoint at 001006");
-});
-
 pageTest("errors show as one types, and a fault report leads to its line", async (page) => {
   await openFiles(page, { "odd.mac": "GO:\tMOV #1001,R0\n\tCLR (R0)\n\tHALT\n\t.END GO\n", "more.mac": "\t.END\n" });
   await page.click(".cm-line:has-text('HALT')");
@@ -140,6 +69,7 @@ pageTest("errors show as one types, and a fault report leads to its line", async
 
   await page.click("#run");
   await shows(page, status, "Fault at 001004");
+  await shows(page, "#next-instruction", /Last\s*CLR\s+\(R0\)/);
   await page.click("#files >> text=more.mac");
   await page.click("#report >> text=odd.mac:2");
   await shows(page, ".cm-activeLine", "CLR (R0)");
@@ -159,35 +89,10 @@ pageTest("a dropped tape is verified and booted", async (page) => {
   await drop(page, "torn.lda", tape);
   await shows(page, "#problems", /block 1.*checksum/);
   await shows(page, "#report", "checksum");
-});
 
-pageTest("work survives a reload and travels in a link, and text stays text", async (page) => {
-  const markup = "<img src=x onerror=alert(1)>";
-  const source = `\t.MCALL PRINTL\nGO:\tMOV #1000,SP ; ${markup}\n\tPRINTL <Mine>\n\tHALT\n\t.END GO\n`;
-  await page.click(".cm-line:has-text('HALT')");
-  await page.keyboard.type(" ; kept");
-  await openFiles(page, { [`${markup}.mac`]: source });
-  await page.reload();
-  await shows(page, "#source-headline", markup);
-  for (const view of ["#module-views >> text=Listing", "#link-tab", "#link-views >> text=Load map", "#tape-tab"]) await page.click(view);
-  await shows(page, "#tape-body", markup);
-  assert.equal(await page.locator("img[src=x]").count(), 0);
-
-  await page.click("#share");
-  await page.locator("#share-link").waitFor();
-  const link = await page.inputValue("#share-link");
-  await page.keyboard.press("Escape");
-  await page.selectOption("#project", { index: 0 });
-  await shows(page, ".cm-content", "HALT ; kept");
-
-  await page.evaluate(() => localStorage.clear());
-  await page.goto("about:blank");
-  await page.goto(link);
-  await shows(page, "#files", markup);
-  await page.click("#run");
-  await shows(page, screen, "Mine");
-  await page.goto(link.slice(0, address.length + 40));
-  await shows(page, "#notice", "damaged");
+  await drop(page, "blank.ptap", Buffer.alloc(300));
+  await shows(page, "#problems", /error: .*blank/);
+  await shows(page, status, "Not running");
 });
 
 pageTest(
@@ -210,3 +115,80 @@ pageTest(
   },
   { colorScheme: "dark", viewport: { width: 768, height: 1024 } },
 );
+
+pageTest("advice names only what the page has", async (page) => {
+  await page.selectOption("#model", "11/20");
+  await openFiles(page, { "lacks.mac": "GO:\tMUL #2,R1\n\tBR .+1000\n\t.INCLUDE /gone.mac/\n\t.END GO\n" });
+  await shows(page, "#problems", /MUL.*top bar/);
+  await shows(page, "#problems", /gone.mac.*Import/);
+  assert.doesNotMatch((await page.textContent("#problems")) ?? "", / -[-I]/);
+});
+
+pageTest("words and frames are reached by keyboard", async (page) => {
+  await page.focus("#module-body");
+  for (const key of ["Tab", "ArrowRight", "ArrowRight", "Enter"]) await page.keyboard.press(key);
+  await shows(page, "#source-detail", "JSR PC,PUTS");
+  for (const key of ["ArrowRight", "ArrowRight", "Enter"]) await page.keyboard.press(key);
+  await shows(page, "#source-detail", "JSR PC,SIEVE");
+
+  await page.click("#tape-tab");
+  await page.focus("#tape details[open] summary");
+  for (const key of ["Tab", "ArrowLeft", "Enter"]) await page.keyboard.press(key);
+  await shows(page, "#source-detail", "JSR PC,PUTS");
+  await page.focus("#strip");
+  await page.keyboard.press("ArrowLeft");
+  await shows(page, "#source-detail", "MOV #TITLE,R1");
+});
+
+pageTest(
+  "at 390 px, numbers are whole and the console and the report can be read",
+  async (page) => {
+    const box = async (selector: string) => (await page.locator(selector).first().boundingBox()) ?? assert.fail(`${selector} is hidden`);
+    const isWhole = (selector: string) =>
+      page.locator(selector).evaluateAll((all) => all.every((each) => each.scrollWidth <= each.clientWidth && each.scrollHeight <= each.clientHeight));
+    await openFiles(page, { "odd.mac": "GO:\tMOV #12345,@#1001\n\tHALT\n\t.END GO\n" });
+    await shows(page, "#link-detail", "012737012345001001");
+    assert.ok(await isWhole(".card b, .card code"));
+    await page.click("#link-tab");
+    assert.ok((await box("#link-log")).width > 340);
+
+    await page.click("#run");
+    await shows(page, status, "Fault");
+    const terminal = await box("#terminal");
+    assert.ok(terminal.y >= 0 && terminal.y + terminal.height <= 740, JSON.stringify(terminal));
+    assert.ok((await page.locator(`${screen} > div`).count()) >= 16);
+    assert.ok(await isWhole("#report"));
+    assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth));
+  },
+  { viewport: { width: 390, height: 740 } },
+);
+
+pageTest("the project's tests run, and a failure leads to its line", async (page) => {
+  await choose(page, "Sort, with tests");
+  await page.click("#test");
+  await shows(page, "#tests-summary", "2 tests passed");
+  await page.click(".cm-line:has-text('RETURN') >> nth=0");
+  for (const key of ["Home", "Tab"]) await page.keyboard.press(key);
+  await page.keyboard.type("INC R4\n");
+  await page.locator("#tests-outdated").waitFor();
+  await page.keyboard.press("Control+Shift+Enter");
+  await shows(page, "#tests-summary", "1 of 2 tests failed");
+  await shows(page, ".test.failed", /negative words.*R4/);
+  await page.click(".test.failed >> text=/sort.test.yaml:\\d+/");
+  await shows(page, ".cm-activeLine", "preserves");
+
+  await choose(page, "Hello, world");
+  await page.click("#test");
+  await page.click("text=Add a test file");
+  await shows(page, "#tests-summary", "1 test passed");
+});
+
+pageTest("a source in another dialect builds once that is chosen", async (page) => {
+  await openFiles(page, { "bk.mac": ".link 1000\nstart: mov #0x10, r0\n.repeat 2 { inc r0 }\nhalt\n" });
+  await shows(page, "#problems", /pdpy11 in the top bar/);
+  await page.selectOption("#dialect", "pdpy11");
+  await page.click("#run");
+  await shows(page, "#registers", "R0000022");
+  await page.click("#tape-tab");
+  await shows(page, ".command", "--dialect pdpy11");
+});
