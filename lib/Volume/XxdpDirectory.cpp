@@ -27,8 +27,8 @@ constexpr std::size_t entriesPerBlock = 28;
 constexpr Word mapWords = 60;
 constexpr std::size_t bitsPerMap = std::size_t{mapWords} * 16;
 constexpr std::size_t mapHeaderSize = 8;
-/// Four times the directory of DEC's largest volume.
-constexpr std::size_t longestChain = 1000;
+/// The directory of DEC's largest volume has 234 blocks.
+constexpr std::size_t longestChain = 300;
 constexpr int epoch = 1970;
 constexpr int daysPerYearField = 1000;
 

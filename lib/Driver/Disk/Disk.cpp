@@ -26,6 +26,12 @@ struct Selected {
   std::string spelling; ///< As it was asked for, if that was by its name.
 };
 
+/// A name without a type may be asked for with its dot.
+bool matches(const llvm::GlobPattern &glob, const Selected &each) {
+  return glob.match(each.spelling) ||
+         (each.file.name.words[2] == 0 && glob.match(each.spelling + "."));
+}
+
 class OpenDisk {
 public:
   OpenDisk(Environment &env, const DiskSettings &settings)
@@ -148,9 +154,7 @@ OpenDisk::select(llvm::ArrayRef<std::string> patterns) const {
         llvm::expectedToStdOptional(llvm::GlobPattern::create(text));
     bool isFound = false;
     for (const Selected &each : all) {
-      if (!glob ||
-          !(glob->match(each.spelling) ||
-            (each.file.name.words[2] == 0 && glob->match(each.spelling + "."))))
+      if (!glob || !matches(*glob, each))
         continue;
       isFound = true;
       if (!seen.insert(&each).second)
