@@ -48,7 +48,8 @@ public:
                            unwrittenBytes.contains(physical | 1);
     return {.reads = isPartlyWritten ||
                      !processor.bus().memory().wasWritten(physical),
-            .writes = isPartlyWritten || guarded[address / 2]};
+            .writes = isPartlyWritten ||
+                      (guarded[address / 2] && !excused[address / 2])};
   }
 
   Selection selectRegister(Word address) const override {
@@ -110,10 +111,11 @@ private:
   bool discardsRead(Word opcode, const MemoryAccess &read) const;
   void checkRead(Word pc, const MemoryAccess &read);
   void checkWrite(Word pc, const MemoryAccess &write);
+  void checkGuarded(Word pc, const MemoryAccess &write);
   bool belongsToStack(Word address) const;
   void setStackTop(Word top);
-  void warn(llvm::StringRef name, Word pc, const llvm::Twine &message) {
-    findings.warn(name, findings.culpritAt(calls.frames, pc), message);
+  bool warn(llvm::StringRef name, Word pc, const llvm::Twine &message) {
+    return findings.warn(name, findings.culpritAt(calls.frames, pc), message);
   }
 
   const Processor &processor;
@@ -126,6 +128,9 @@ private:
   std::vector<const ImageSection *> readOnlySections;
   /// The words that are code, or read-only, in the root or in any overlay.
   llvm::BitVector guarded{addressSpaceSize / 2};
+  /// A line that has had its warning keeps storing into these. They are left to
+  /// the fast path, so that a program which patches itself stays fast.
+  llvm::BitVector excused{addressSpaceSize / 2};
   llvm::SmallVector<MemoryAccess, 8> accesses;
   Word spBefore = 0;
   Word stackTop = 0;
@@ -138,7 +143,8 @@ private:
 };
 
 /// CLR may read what it clears, and a TST (R0)+ or CMP -(SP),-(SP) that no
-/// branch follows is only a short way to step a pointer.
+/// branch follows is only a short way to step a pointer. Programs also save
+/// vectors, copy whole buffers and set bit-fields, whatever was there before.
 bool Checker::discardsRead(Word opcode, const MemoryAccess &read) const {
   using enum Opcode;
   auto steps = [](unsigned bits) {
@@ -155,7 +161,14 @@ bool Checker::discardsRead(Word opcode, const MemoryAccess &read) const {
     return steps(opcode) && (decoded == Tst || steps(opcode >> 6)) &&
            (!isConditionalBranch(next) || decodeOpcode(next) == Sob);
   }
-  return llvm::is_contained({Clr, Clrb, Sxt}, decoded) &&
+  if (decoded == Mov || decoded == Movb) {
+    const bool isVector = read.address >= 04 && read.address < 0400;
+    // A push passes an argument, and copies no buffer.
+    return (decoded == Mov && isVector) ||
+           (steps(opcode) && steps(opcode >> 6) &&
+            OperandCode::fromBits(opcode).reg != stackPointer);
+  }
+  return llvm::is_contained({Clr, Clrb, Sxt, Bis, Bisb, Bic, Bicb}, decoded) &&
          read.physical == accesses.back().physical;
 }
 
@@ -274,26 +287,32 @@ void Checker::checkWrite(Word pc, const MemoryAccess &write) {
 
   if (write.address >= processor.reg(stackPointer) &&
       write.address < spBefore) {
-    // Once for each stack, as every push from here on would say the same.
+    // Each stack gets one warning, as every later push would say the same.
     if (overgrownStack == stackTop || belongsToStack(write.address))
       return;
     overgrownStack = stackTop;
     warn(stackIntoProgramWarning, pc,
          "grows the stack from " + octal(stackTop) + " into the program, at " +
              program.describeWithLine(write.address));
-  } else if (!guarded[write.address / 2] || program.isSystem(pc) ||
-             (calls.frames.empty() && program.isSupplied(pc))) {
-    // Start-up code may relocate the program, and a monitor may load it.
-    return;
-  } else if (const ImageSection *section = readOnlySectionAt(write.address)) {
-    warn(readOnlyStoreWarning, pc,
-         "stores into the read-only section " + section->name + ", at " +
-             program.describeWithLine(write.address));
-  } else if (program.isCode(write.address) && write.wasWritten) {
-    warn(storeOverCodeWarning, pc,
-         "stores over the instruction at " +
-             program.describeWithLine(write.address));
+  } else if (guarded[write.address / 2]) {
+    checkGuarded(pc, write);
   }
+}
+
+void Checker::checkGuarded(Word pc, const MemoryAccess &write) {
+  // Start-up code may relocate the program, and a monitor may load it.
+  if (program.isSystem(pc) || (calls.frames.empty() && program.isSupplied(pc)))
+    return;
+  const Word address = write.address;
+  if (const ImageSection *section = readOnlySectionAt(address))
+    excused[address / 2] =
+        !warn(readOnlyStoreWarning, pc,
+              "stores into the read-only section " + section->name + ", at " +
+                  program.describeWithLine(address));
+  else if (program.isCode(address) && write.wasWritten)
+    excused[address / 2] = !warn(storeOverCodeWarning, pc,
+                                 "stores over the instruction at " +
+                                     program.describeWithLine(address));
 }
 
 } // namespace

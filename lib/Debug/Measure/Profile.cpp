@@ -63,7 +63,7 @@ private:
     const Routine *routine = nullptr;
     Cost *cost = nullptr;
   };
-  /// The same for the call that was last made from an address.
+  /// The call that was last made from an address, and its counts.
   struct CallSlot {
     const Routine *caller = nullptr;
     Routine *callee = nullptr;

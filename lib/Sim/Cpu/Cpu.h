@@ -188,20 +188,21 @@ public:
       mmu.noteRegisterChange(reg, change);
   }
 
-  /// With no check or side effect; nothing if the page is not there.
+  /// This makes no check and has no side effect. It returns nothing if the page
+  /// is not there.
   std::optional<PhysicalAddress> translate(VirtualAddress where) const;
   PhysicalAddress physicalOf(VirtualAddress where) const {
     return mmu.isOn() ? mmu.relocate(where) : Mmu::unmapped(where.address);
   }
   Device *deviceAt(PhysicalAddress physical) const;
   bool isRom(PhysicalAddress physical) const;
-  /// False only for RAM that has never been written.
+  /// Returns false only for RAM that has never been written.
   bool isSet(VirtualAddress where) const;
   std::optional<Word> peek(VirtualAddress where) const;
   /// Whether a reference to RAM anywhere in the 64 bytes round `where` would
   /// pass every check but the stack limit's, and be noted nowhere.
   bool isUnchecked(VirtualAddress where, bool isWrite) const;
-  /// Whether a write through the SP would pass that one too.
+  /// Whether a write through the SP would also pass the stack limit's check.
   bool isAboveStackLimit(VirtualAddress where) const;
 
   // Traps and interrupts (CpuTraps.cpp).
@@ -212,7 +213,10 @@ public:
   bool isPending(Pending kind) const {
     return pending >> static_cast<unsigned>(kind) & 1;
   }
-  void request(Pending kind, const Trap &trap);
+  void request(Pending kind, Trap trap) {
+    pending |= 1U << static_cast<unsigned>(kind);
+    pendingTraps[static_cast<unsigned>(kind)] = trap;
+  }
   /// Winds back to the abort, and makes its trap pending.
   void takeAbort();
   /// Requests the trap, if any, for an error that the FP11 has just raised.
@@ -229,9 +233,10 @@ public:
   bool mayTrap() const {
     return pending || traceIsDue || doubleError || wouldInterrupt(status);
   }
-  /// Takes every trap and interrupt that is due, or returns the fault that
-  /// stands in the way.
-  std::optional<Trap> takeTraps();
+  /// Takes every trap and interrupt that is due, and returns true, unless a
+  /// fault stands in the way. Returning a std::optional here, or from
+  /// findNextTrap, would cost the host a third of the time of a trap.
+  bool takeTraps(Trap &fault);
 
   const ModelTraits traits;
   Bus &bus;
@@ -244,7 +249,7 @@ public:
 
   // Set in the course of an instruction.
   std::optional<Abort> abort;
-  bool codesWereWritten = false; ///< Through the PSW's address.
+  bool codesWereWritten = false; ///< A store to the PSW has set them.
 
 private:
   friend class CpuRegisters;
@@ -258,8 +263,7 @@ private:
   Device *answeringDevice(Reference reference, PhysicalAddress physical);
   void report(Reference reference, MemoryAccess access);
 
-  std::optional<Trap> nextTrap() const;
-  std::optional<Trap> nextInterrupt() const;
+  bool findNextTrap(Trap &trap) const;
   void acknowledge(const Trap &trap);
   bool enterHandler(const Trap &trap);
   void switchContext(Word vector, bool onEmergencyStack);

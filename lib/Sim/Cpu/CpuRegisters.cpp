@@ -82,6 +82,13 @@ Word CpuRegisters::peek(Word address) const {
 }
 
 void CpuRegisters::write(Word address, Word value, Word mask) {
+  // A store here lights the console's lamps, which are not simulated.
+  if (address == switchRegister)
+    return;
+  if (address == programRequestRegister) {
+    cpu.programRequests = mergeBits(cpu.programRequests, value, mask & 0177000);
+    return;
+  }
   const Word merged = mergeBits(peek(address), value, mask);
   switch (address) {
   case psw::address:
@@ -92,9 +99,6 @@ void CpuRegisters::write(Word address, Word value, Word mask) {
   case stackLimitRegister:
     cpu.stackLimit = merged & 0177400;
     return cpu.listener.onStackLimitChange();
-  case programRequestRegister:
-    cpu.programRequests = merged & 0177000;
-    return;
   case microbreakRegister:
     cpu.microbreak = merged & cpu.traits.microbreakMask;
     return;

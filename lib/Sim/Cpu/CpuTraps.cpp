@@ -22,11 +22,6 @@ bool isTrapInstruction(TrapCause cause) {
 
 } // namespace
 
-void Cpu::request(Pending kind, const Trap &trap) {
-  pending |= bitOf(kind);
-  pendingTraps[static_cast<unsigned>(kind)] = trap;
-}
-
 void Cpu::takeAbort() {
   r = abort->r;
   codes = abort->codes;
@@ -43,33 +38,28 @@ void Cpu::requestFloatTrap() {
     request(Pending::FloatingPoint, trapFor(TrapCause::FloatingPoint, 0244));
 }
 
-std::optional<Trap> Cpu::nextInterrupt() const {
-  if (!wouldInterrupt(status))
-    return std::nullopt;
-  return trapFor(TrapCause::Interrupt,
-                 programRequestLevel() >= bus.requestLevel()
-                     ? programRequestVector
-                     : bus.requestVector());
-}
-
-std::optional<Trap> Cpu::nextTrap() const {
-  const Trap trace = trapFor(TrapCause::Trace, 014);
+inline bool Cpu::findNextTrap(Trap &trap) const {
   const bool traces = traceIsDue && !(isWaiting && traits.waitsThoughTraced);
-  if (traces && !traits.interruptsBeforeTrace &&
-      !isPending(Pending::Instruction))
-    return trace;
-  if (pending)
-    return pendingTraps[std::countr_zero(pending)];
-  if (holdsOff)
-    return std::nullopt;
-  if (const std::optional<Trap> interrupt = nextInterrupt())
-    return interrupt;
-  if (traces)
-    return trace;
-  return std::nullopt;
+  const bool tracesFirst = traces && !traits.interruptsBeforeTrace &&
+                           !isPending(Pending::Instruction);
+  if (pending && !tracesFirst) {
+    trap = pendingTraps[std::countr_zero(pending)];
+    return true;
+  }
+  if (holdsOff && !tracesFirst)
+    return false;
+  if (wouldInterrupt(status) && !tracesFirst) {
+    trap = trapFor(TrapCause::Interrupt,
+                   programRequestLevel() >= bus.requestLevel()
+                       ? programRequestVector
+                       : bus.requestVector());
+    return true;
+  }
+  trap = trapFor(TrapCause::Trace, 014);
+  return traces;
 }
 
-void Cpu::acknowledge(const Trap &trap) {
+inline void Cpu::acknowledge(const Trap &trap) {
   if (trap.cause == TrapCause::Interrupt) {
     if (programRequestLevel() < bus.requestLevel())
       bus.grantRequest();
@@ -79,30 +69,33 @@ void Cpu::acknowledge(const Trap &trap) {
   isWaiting = isCarryHidden = false;
 }
 
-std::optional<Trap> Cpu::takeTraps() {
+bool Cpu::takeTraps(Trap &fault) {
   // Vectors can be set up so that taking one makes it due again for ever. A
   // chain that does end has filled the stack, or failed, long before these
   // many.
   constexpr unsigned endlessTraps = 0200000;
   constexpr unsigned endlessFailures = 8;
   for (unsigned taken = 0, failed = 0; !doubleError; ++taken) {
-    const std::optional<Trap> trap = nextTrap();
-    if (!trap)
-      break;
-    if (trap->cause == TrapCause::RomStore ||
-        (faultChecks.unsetVectors && !isSet({trap->vector})))
-      return trap;
-    acknowledge(*trap);
-    if (!enterHandler(*trap))
+    Trap trap;
+    if (!findNextTrap(trap))
+      return true;
+    if (trap.cause == TrapCause::RomStore ||
+        (faultChecks.unsetVectors && !isSet({trap.vector}))) {
+      fault = trap;
+      return false;
+    }
+    acknowledge(trap);
+    if (!enterHandler(trap))
       ++failed;
     if (taken == endlessTraps || failed == endlessFailures)
-      doubleError = trapFor(TrapCause::DoubleError, 0, trap->vector);
+      doubleError = trapFor(TrapCause::DoubleError, 0, trap.vector);
   }
-  return doubleError;
+  fault = *doubleError;
+  return false;
 }
 
 /// Returns false if it was aborted, and so another trap is now pending.
-bool Cpu::enterHandler(const Trap &trap) {
+inline bool Cpu::enterHandler(const Trap &trap) {
   const Word oldPsw = psw();
   const Word oldPc = r[programCounter];
   const bool onEmergencyStack = std::exchange(needsEmergencyStack, false);

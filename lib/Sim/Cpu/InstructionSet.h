@@ -4,6 +4,8 @@
 #include "fanfold/ISA/Instruction.h"
 #include "fanfold/ISA/ModelTraits.h"
 
+#include <bitset>
+
 namespace fanfold {
 
 /// The instructions of one model. Each word is looked up only once.
@@ -13,8 +15,10 @@ public:
 
   std::optional<Opcode> identify(Word word) {
     std::optional<Opcode> &opcode = known[word];
-    if (!opcode)
+    if (!opcode && !isReserved[word]) {
       opcode = lookUp(word);
+      isReserved[word] = !opcode;
+    }
     return opcode;
   }
 
@@ -33,6 +37,7 @@ private:
   }
 
   std::array<std::optional<Opcode>, addressSpaceSize> known{};
+  std::bitset<addressSpaceSize> isReserved;
 };
 
 } // namespace fanfold

@@ -15,7 +15,7 @@ struct KeyboardState {
   std::uint64_t polls = 0;
 };
 
-class Keyboard : public DeviceWith<KeyboardState> {
+class Keyboard final : public DeviceWith<KeyboardState> {
 public:
   Keyboard(Bus &bus, ByteView tape)
       : DeviceWith({ReadyFlag(bus, 4, 060, false), {tape}}), bus(bus),

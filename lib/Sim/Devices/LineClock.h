@@ -14,7 +14,7 @@ struct LineClockState {
   std::uint64_t monitorSetAt = 0; ///< By Bus::deviceTime.
 };
 
-class LineClock : public DeviceWith<LineClockState> {
+class LineClock final : public DeviceWith<LineClockState> {
 public:
   LineClock(Bus &bus, bool hasRegister)
       : bus(bus), hasRegister(hasRegister),

@@ -16,7 +16,7 @@ struct PrinterState {
   std::uint64_t overruns = 0;
 };
 
-class Printer : public DeviceWith<PrinterState> {
+class Printer final : public DeviceWith<PrinterState> {
 public:
   Printer(Bus &bus, Keyboard &keyboard, Console &console, unsigned perSecond)
       : DeviceWith({ReadyFlag(bus, 4, 064, true)}), bus(bus),

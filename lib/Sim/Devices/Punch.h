@@ -11,7 +11,7 @@ struct PunchState {
   std::size_t length = 0;
 };
 
-class Punch : public DeviceWith<PunchState> {
+class Punch final : public DeviceWith<PunchState> {
 public:
   explicit Punch(Bus &bus)
       : DeviceWith({ReadyFlag(bus, 4, 074, true)}), bus(bus),

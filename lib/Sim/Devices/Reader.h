@@ -14,7 +14,7 @@ struct ReaderState {
   Byte buffer = 0;
 };
 
-class Reader : public DeviceWith<ReaderState> {
+class Reader final : public DeviceWith<ReaderState> {
 public:
   Reader(Bus &bus, ByteView tape)
       : DeviceWith({ReadyFlag(bus, 4, 070, false), {tape}, tape.empty()}),

@@ -7,29 +7,44 @@
 
 namespace fanfold::fast {
 
-template <typename T, Use use> class AnyOperand {
+/// What a handler knows of an operand beforehand.
+enum class Place : std::uint8_t {
+  Value,  ///< It is a general register or an immediate.
+  Device, ///< It is a device's register, at (R), X(R) or @X(R).
+  Any,
+};
+
+/// Returns the place of an operand in this mode, given that it is not in RAM.
+constexpr Place placeOf(Mode mode) {
+  if (mode == Mode::Register || mode == Mode::Immediate)
+    return Place::Value;
+  return mode == Mode::Deferred || mode >= Mode::Index ? Place::Device
+                                                       : Place::Any;
+}
+
+template <typename T, Use use, Place place = Place::Any> class AnyOperand {
 public:
   explicit AnyOperand(const Slot::Operand &field) : field(field) {}
 
   /// A deferred mode's pointer is in `space`, and the operand is in `target`.
   [[gnu::always_inline]] bool find(const Cpu &cpu, const AddressSpace &space,
                                    const AddressSpace &target) {
-    if (field.mode == Mode::Register || field.mode == Mode::Immediate)
+    if (place == Place::Value ||
+        (place == Place::Any && placeOf(field.mode) == Place::Value))
       return true;
     if (!locate(cpu, space))
       return false;
-    if (findCell<T, use>(target, address, cell, field.reg))
+    if (Cell *found = nullptr;
+        place == Place::Any &&
+        findCell<T, use>(target, address, found, field.reg)) {
+      cell = found;
       return true;
-    if (address < ioPage || address % sizeof(T) != 0)
-      return false;
-    const unsigned word = (address - ioPage) / 2;
-    if ((use != Use::Write && !target.readable.reachesDevice[word]) ||
-        !target.blocksFor(use, field.reg).reachesDevice[word])
-      return false;
-    device = cpu.bus.deviceAt(address);
-    return true;
+    }
+    device = target.blocksFor(use, field.reg).deviceAt(address);
+    return device && address % sizeof(T) == 0 &&
+           (use != Use::Modify || target.readable.deviceAt(address));
   }
-  bool isDevice() const { return device != nullptr; }
+  bool isDevice() const { return place == Place::Device || device != nullptr; }
 
   void step(Cpu &cpu, int direction = 1) const {
     if (change != 0)
@@ -43,8 +58,8 @@ public:
                                                        : field.word);
   }
   [[gnu::always_inline]] T load(const Cpu &cpu) const {
-    return device ? static_cast<T>(device->read(address & ~1U) >> shift())
-                  : loadUnlessDevice(cpu);
+    return isDevice() ? static_cast<T>(device->read(address & ~1U) >> shift())
+                      : loadUnlessDevice(cpu);
   }
 
   template <typename Op>
@@ -53,7 +68,7 @@ public:
     const auto shifted = static_cast<Word>(value << shift());
     if constexpr (use == Use::Read)
       return;
-    else if (device)
+    else if (isDevice())
       cpu.writeDevice(*device, address & ~1U, shifted, mask);
     else if (cell)
       *cell = mergeBits(*cell, shifted, mask);
@@ -75,14 +90,16 @@ private:
     if (field.mode == Mode::IndexDeferred)
       return findAddress<Mode::IndexDeferred>(cpu, space, field, bytes,
                                               address);
+    address = cpu.r[field.reg];
+    if (place == Place::Device || field.mode == Mode::Deferred)
+      return true;
     if (field.mode == Mode::SteppedDeferred) {
       change = field.word == 0 ? 2 : -2;
       return findAddress<Mode::SteppedDeferred>(cpu, space, field, bytes,
                                                 address);
     }
-    if (field.mode != Mode::Deferred)
-      change = field.mode == Mode::Increment ? bytes : -bytes;
-    address = static_cast<Word>(cpu.r[field.reg] + std::min(change, 0));
+    change = field.mode == Mode::Increment ? bytes : -bytes;
+    address = static_cast<Word>(address + std::min(change, 0));
     return true;
   }
   unsigned shift() const { return sizeof(T) == 1 ? address % 2 * 8 : 0; }

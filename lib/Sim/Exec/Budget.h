@@ -7,11 +7,12 @@
 
 namespace fanfold {
 
-/// Not a class: g++ makes no tail call that returns a class through an inlined
-/// function, and without tail calls the fast path has a third of its speed.
+/// This is not a class, because g++ makes no tail call that returns a class
+/// through an inlined function, and without tail calls the fast path has a
+/// third of its speed.
 enum class Budget : std::int64_t {};
 
-/// Of instructions, or a bare number of nanoseconds.
+/// A cost is that of some instructions, or is a bare number of nanoseconds.
 using Cost = std::int64_t;
 
 constexpr int budgetTimeBits = 40;
@@ -21,7 +22,7 @@ constexpr Cost costOf(std::uint32_t nanoseconds) {
   return instructionCost + nanoseconds;
 }
 
-/// For 1 to a million instructions.
+/// The count must be from 1 to a million.
 constexpr Budget budgetFor(std::uint64_t count) {
   return Budget{static_cast<Cost>(count) * instructionCost - 1};
 }

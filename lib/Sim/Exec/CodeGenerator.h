@@ -38,7 +38,7 @@ public:
   const void *exitCode = nullptr;
 };
 
-/// Null if the host refuses executable memory.
+/// Returns null if the host refuses executable memory.
 std::unique_ptr<CodeGenerator> makeX86Generator(Cpu &cpu,
                                                 const StopChecker &stops);
 

@@ -21,8 +21,15 @@ void AddressSpace::BlockMap::close(unsigned page) {
     open((page * blocksInPage + block) * blockBytes, nowhere.data());
   if (page == pageOf(ioPage)) {
     reachesPsw = false;
-    reachesDevice.reset();
+    for (const Word address : openRegisters)
+      devices[(address - ioPage) / 2] = nullptr;
+    openRegisters.clear();
   }
+}
+
+void AddressSpace::BlockMap::openRegister(Word address, Device &device) {
+  if (!std::exchange(devices[(address - ioPage) / 2], &device))
+    openRegisters.push_back(address);
 }
 
 void AddressSpace::BlockMap::close() {

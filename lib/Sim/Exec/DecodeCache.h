@@ -75,10 +75,14 @@ struct Slot {
     Word nextPc;
   };
   struct Transfer {
-    Word target; ///< Where it goes, if that is fixed.
-    Word vector;
+    /// The distance in bytes to the slot that it goes to, if that is fixed.
+    std::int32_t toTarget;
     Word returnAddress;
     std::int16_t ifTaken;
+  };
+  struct Trap {
+    Word vector;
+    Word returnAddress;
   };
   struct Floating {
     Word opcode;
@@ -88,6 +92,11 @@ struct Slot {
 
   constexpr Slot() : operation{} {}
 
+  const Slot *target() const {
+    return reinterpret_cast<const Slot *>(reinterpret_cast<const char *>(this) +
+                                          transfer.toTarget);
+  }
+
   Handler handler = decodeAndRun;
   /// This also holds the register of SOB, JSR, RTS and the EIS.
   Operand source = {};
@@ -96,7 +105,8 @@ struct Slot {
   /// The kind of instruction decides which of these a slot has.
   union {
     Operation operation;
-    Transfer transfer; ///< Branches, JMP, JSR and the trap instructions.
+    Transfer transfer; ///< Branches, JMP and JSR.
+    Trap trap;         ///< EMT, TRAP, BPT and IOT.
     ShiftTime shift;   ///< The EIS.
     Floating floating; ///< The FP11.
   };
@@ -133,15 +143,20 @@ struct AddressSpace {
     void close();
     const std::uintptr_t *originOfBlocks() const { return origins.data(); }
 
-    /// These tell which registers in the I/O page are at their usual addresses
-    /// and can be used with no check.
+    // Registers in the I/O page are opened one by one, if they are at their
+    // usual addresses and can be used with no check.
+    Device *deviceAt(unsigned address) const {
+      return address < ioPage ? nullptr : devices[(address - ioPage) / 2];
+    }
+    void openRegister(Word address, Device &device);
     bool reachesPsw = false;
-    std::bitset<slotsInPage> reachesDevice;
 
   private:
     /// The host address at which virtual address 0 would be, if all memory lay
     /// as this block does. That saves masking each address.
     std::array<std::uintptr_t, addressSpaceSize / blockBytes> origins{};
+    std::array<Device *, slotsInPage> devices{};
+    std::vector<Word> openRegisters;
   };
 
   /// The slots of a page that may be decoded, and the memory they came from.
@@ -151,14 +166,14 @@ struct AddressSpace {
     PhysicalAddress pageStart = 0;
   };
 
-  /// What a decoded slot has no room for.
+  /// These facts about a decoded instruction do not fit in its slot.
   struct Details {
-    Handler handler; ///< Its own, where the slot's is a wrapper.
+    Handler handler; ///< The slot may hold a wrapper that calls this one.
     Word opcode;
     Word blockLength; ///< See CodeGenerator::Entry.
     std::uint8_t words;
     bool isTranslated;
-    bool isLeftOut; ///< Of any translation.
+    bool isLeftOut; ///< The translator passes over it.
     // See Decoded. Only observers need these.
     bool mayPush : 1;
     bool endsBatch : 1;
@@ -194,7 +209,7 @@ struct AddressSpace {
     Word offset = 0;
   };
 
-  /// What a site decodes to, for one of the opcodes that it has held.
+  /// A site has one decoded form for each opcode that it has held.
   struct Form {
     std::uint64_t key = 0;
     Handler handler = nullptr;
@@ -239,7 +254,7 @@ struct AddressSpace {
   BlockMap readable;
   BlockMap writable;
   BlockMap pushable; ///< Those of `writable` that are above the stack limit.
-  /// One more than there are words, for running off the end.
+  /// The extra slot stops a program that runs off the end of memory.
   std::array<Slot, 0100001> slots;
   std::array<CodeRange, 8> code;
   std::array<Chunk, addressSpaceSize / chunkBytes> chunks;
@@ -251,14 +266,14 @@ struct AddressSpace {
   std::uint64_t sitesMade = 0;
   /// Each operand may have a pointer and a value.
   std::array<WatchedAccess, 4> watchedAccesses;
-  std::uint32_t watchedAccessBits = 0; ///< Which of them were made.
+  std::uint32_t watchedAccessBits = 0; ///< A bit is set for each one made.
   StepLog log;
   const void *exitCode = nullptr; ///< Set by the first translation.
   FastPath &fastPath;
   // These are left uninitialised, so that the host maps only what is used.
   std::array<Details, 0100000> details;
   std::array<Site, 0100000> sites;
-  /// Where translated code goes on at each address.
+  /// Translated code jumps through this table to reach an address.
   std::array<const void *, 0100000> hostCode;
 };
 

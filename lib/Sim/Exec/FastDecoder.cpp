@@ -6,7 +6,7 @@
 
 #include "Dispatch.h"
 #include "FastCopies.h"
-#include "FastHandlers.h"
+#include "FastDevices.h"
 #include "FastSystem.h"
 
 namespace fanfold {
@@ -50,6 +50,7 @@ public:
     const auto to = operand(destination, Op::use, slot.destination);
     if (!from || !to)
       return;
+    slot.operation.nextPc = pc;
     if constexpr (isOf<alu::Mov, Op> || isOf<alu::Bis, Op> ||
                   isOf<alu::Bic, Op>)
       if (isPsw(slot.destination))
@@ -72,6 +73,7 @@ public:
       constexpr auto mode = Mode(+number);
       return pickCopy<fast::singleOperand<Op, mode>, copiesOf<Op>(mode)>(key());
     });
+    slot.operation.nextPc = pc;
     if constexpr (isOf<alu::Clr, Op>)
       if (isPsw(slot.destination)) {
         slot.source.mode = Mode::Immediate;
@@ -102,7 +104,7 @@ public:
   void trapInstruction(TrapCause cause, Word vector) {
     if (!space.fastPath.stops.stopsOn(cause))
       slot.handler = fast::trapInstruction;
-    slot.transfer = {0, vector, pc, 0};
+    slot.trap = {vector, pc};
   }
   void returnFromTrap(Opcode /*opcode*/) {
     slot.handler = fast::returnFromTrap;
@@ -127,7 +129,8 @@ private:
     return use == Use::Read ? fast::modeCount : fast::modeCount - 1;
   }
 
-  /// Differs between neighbours, and between instructions a power of two apart.
+  /// The key picks a handler's copy. It differs between neighbours, and between
+  /// instructions that are a power of two apart.
   unsigned key() const { return start / 2U * 40503U >> 12; }
   std::optional<PhysicalAddress> findNextWord() const;
   const Memory::Cell *nextWord();
@@ -143,7 +146,8 @@ private:
   void preferDirect(Handler handler);
   void aimAt(Word address) {
     decoded.target = address;
-    slot.transfer = {address, 0, pc, time.ifTaken};
+    slot.transfer = {(address / 2 - start / 2) * int{sizeof(Slot)}, pc,
+                     time.ifTaken};
   }
   bool isVariable(Use use) const;
 
@@ -166,12 +170,11 @@ private:
           });
     slot.operation.nextPc = pc;
   }
-  // For these two the other operand has been decoded.
+  // toStatus and fromStatus expect the other operand to have been decoded.
   static constexpr Slot::Operand statusOperand = {0, zeroRegister,
                                                   Mode::Status};
   template <typename Op, bool isAddressed> void toStatus() {
     slot.destination = statusOperand;
-    slot.operation.nextPc = pc;
     slot.handler = specialise<fast::modeCount>(
         static_cast<unsigned>(slot.source.mode), [](auto mode) -> Handler {
           return fast::toStatus<Op, Mode(+mode), isAddressed>;
@@ -180,7 +183,6 @@ private:
   template <typename Op, bool isAddressed> void fromStatus() {
     slot.source = statusOperand;
     slot.operation.ifOddSource = 0;
-    slot.operation.nextPc = pc;
     slot.handler = specialise<modesFor(Use::Write)>(
         static_cast<unsigned>(slot.destination.mode), [](auto mode) -> Handler {
           return fast::fromStatus<Op, Mode(+mode), isAddressed>;
@@ -196,11 +198,12 @@ private:
   InstructionTime time;
   Decoded decoded;
   Slot &slot = decoded.slot;
-  /// The marks of its words in RAM.
+  /// These are the marks of the instruction's words that lie in RAM.
   llvm::SmallVector<Memory::Cell *, AddressSpace::longestInstruction> marks;
 };
 
-/// Nothing unless it can be fetched from RAM or ROM with no check.
+/// Returns nothing unless the word can be fetched from RAM or ROM with no
+/// check.
 std::optional<PhysicalAddress> Decoder::findNextWord() const {
   const VirtualAddress where = {pc, cpu.mode(), Processor::Space::Instruction};
   if (pc < start || (cpu.mmu.isOn() && !cpu.mmu.isQuiet(where, false)))
@@ -324,7 +327,7 @@ void Decoder::jsr() {
                                   : fast::jsr<Mode(+mode), false>;
   });
   slot.source.reg = link;
-  slot.transfer = {0, 0, pc, 0};
+  slot.transfer = {0, pc, 0};
   preferDirect(link == programCounter
                    ? pickCopy<fast::jsrDirect<true>, 16>(key())
                    : fast::jsrDirect<false>);
@@ -347,6 +350,7 @@ void Decoder::control(Opcode opcode) {
   if (opcode == Opcode::Mfps &&
       operand(specifier, Use::Write, slot.destination))
     isAddressed ? fromStatus<Move, true>() : fromStatus<Move, false>();
+  slot.operation.nextPc = pc;
   if (opcode == Opcode::Spl)
     slot.handler = fast::setPriority;
   if (llvm::is_contained({Feature::PreviousSpace, Feature::PreviousDataSpace},

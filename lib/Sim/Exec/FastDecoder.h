@@ -15,7 +15,7 @@ struct Decoded {
   Word nextPc = 0;
   bool isDeclined = false;  ///< It is always left to the interpreter.
   bool hasVariable = false; ///< An immediate operand that is read from memory.
-  /// Of a branch, or a jump to a fixed address.
+  /// A branch has this, and so does a jump to a fixed address.
   std::optional<Word> target;
 
   /// The program keeps changing one of its words, so none is marked as code,
@@ -34,7 +34,7 @@ struct Decoded {
   bool endsBatch() const;
 };
 
-/// Nothing, if the instruction's words are not all in plain memory.
+/// Returns nothing unless all of the instruction's words are in plain memory.
 std::optional<Decoded> decode(Cpu &cpu, AddressSpace &space, Word pc);
 
 /// Gives runRewritten the slot that has just been filled from `instruction`.

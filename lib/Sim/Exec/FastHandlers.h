@@ -8,7 +8,6 @@
 // own instruction, and the interpreter does that one.
 #pragma once
 
-#include "AnyOperand.h"
 #include "FastOperands.h"
 #include "FastPath.h"
 
@@ -52,42 +51,11 @@ inline Budget finish(Cpu &cpu, AddressSpace &space, const Slot *done,
   return leave(cpu, space, next, budget, done);
 }
 
-/// An operation on operands that are not all in plain RAM. It is done here if
-/// the others are registers that the interpreter has found safe to use.
+/// The handler for an operation that has found an operand outside plain RAM.
+/// It is in FastDevices.h.
 template <typename Op>
-[[gnu::noinline]] Budget withDevice(Cpu &cpu, AddressSpace &space,
-                                    const Slot *slot, Budget budget) {
-  using Value = typename Op::Value;
-  AnyOperand<Value, Use::Read> source(slot->source);
-  AnyOperand<Value, Op::use> destination(slot->destination);
-  if (!source.find(cpu, space, space))
-    return decline(cpu, space, slot, budget);
-  const Value early = source.loadUnlessDevice(cpu);
-  source.step(cpu);
-  if (!destination.find(cpu, space, space)) {
-    source.step(cpu, -1);
-    return decline(cpu, space, slot, budget);
-  }
-  destination.step(cpu);
-
-  FastPath &fastPath = space.fastPath;
-  fastPath.setClock(budget);
-  const Value value = source.isDevice() ? source.load(cpu) : early;
-  const Value old = Op::use == Use::Write ? 0 : destination.load(cpu);
-  if constexpr (requires { Op::apply(cpu.codes, old); })
-    destination.template store<Op>(cpu, Op::apply(cpu.codes, old));
-  else
-    destination.template store<Op>(cpu, Op::apply(cpu.codes, value, old));
-  pay(budget, source.ifOdd(slot->operation.ifOddSource) +
-                  destination.ifOdd(slot->operation.ifOddDestination));
-
-  space.leaveOut(slot);
-  const Slot *next = slot + 1 + extraWords(slot->source.mode) +
-                     extraWords(slot->destination.mode);
-  if (fastPath.endsAfterDevice()) [[unlikely]]
-    return finish(cpu, space, slot, next, budget);
-  return proceed(cpu, space, slot, next, budget);
-}
+Budget withDevice(Cpu &cpu, AddressSpace &space, const Slot *slot,
+                  Budget budget);
 
 template <typename Op, Mode from, Mode to>
 Budget doubleOperand(Cpu &cpu, AddressSpace &space, const Slot *slot,
@@ -166,7 +134,7 @@ Budget toPc(Cpu &cpu, AddressSpace &space, const Slot *slot, Budget budget,
 [[gnu::always_inline]] inline Budget
 takeBranch(Cpu &cpu, AddressSpace &space, const Slot *slot, Budget budget) {
   pay(budget, slot->transfer.ifTaken);
-  return proceed(cpu, space, slot, space.slotAt(slot->transfer.target), budget);
+  return proceed(cpu, space, slot, slot->target(), budget);
 }
 
 template <unsigned condition>
@@ -225,7 +193,7 @@ Budget jsrDirect(Cpu &cpu, AddressSpace &space, const Slot *slot, Budget budget,
                  const Slot * /*previous*/) {
   if (!link<linksPc>(cpu, space, slot)) [[unlikely]]
     return decline(cpu, space, slot, budget);
-  return proceed(cpu, space, slot, space.slotAt(slot->transfer.target), budget);
+  return proceed(cpu, space, slot, slot->target(), budget);
 }
 
 template <Mode mode, bool linksPc>

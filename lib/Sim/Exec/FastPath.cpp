@@ -51,7 +51,7 @@ bool FastPath::run(std::uint64_t end) {
 }
 
 bool FastPath::runChains() {
-  // Also the greatest depth of calls, should the compiler make no tail calls.
+  // A chain is also this many calls deep if the compiler makes no tail calls.
   // An optimised frame is a few dozen bytes, and a sanitized one far more.
 #ifdef __wasm__
   // A browser allows a worker only a few thousand frames.
@@ -139,14 +139,14 @@ void FastPath::openOutsideRam(AddressSpace::BlockMap &map, Word address,
     return;
   }
   const Word even = address & ~1U;
-  const Device *device = cpu.deviceAt(physical);
+  Device *device = cpu.deviceAt(physical);
   if (!device || address < ioPage || physical != Mmu::unmapped(address))
     return;
   if (address == psw::address)
     map.reachesPsw = true;
   else if (device->isSelfContained(even) &&
            !observers.selectsRegister(even, isWrite))
-    map.reachesDevice[(address - ioPage) / 2] = true;
+    map.openRegister(even, *device);
 }
 
 /// Keeps the fast path from the words of a block that someone watches.

@@ -24,7 +24,7 @@ public:
 
   /// Lets the fast path use the block that the interpreter has just used.
   void openBlock(Reference reference, const MemoryAccess &access);
-  /// The same for a word that it is known to want.
+  /// Opens the block of a word that the fast path is known to want.
   void openForReading(Word address);
   /// Forgets what was decoded, or opened, for stop points that are changing.
   void forgetFor(const StopPoints &before, const StopPoints &after);
@@ -35,9 +35,9 @@ public:
 
   // For the handlers. `budget` is what is left before their instruction.
 
-  /// Nothing if the interpreter must fetch it.
+  /// Returns nothing if the interpreter must fetch the instruction.
   std::optional<Decoded> decodeSlot(AddressSpace &space, Word pc);
-  /// Decodes it, and translates it if all code is to be.
+  /// Decodes the instruction, and under TranslateAll translates it too.
   bool prepareSlot(AddressSpace &space, Word pc);
   AddressSpace &currentSpace() { return cache.space(cpu.mmu, cpu.mode()); }
   /// Brings the bus's time up to date, as a device must find it.
@@ -55,7 +55,7 @@ public:
     return !(status & psw::trace) &&
            (!isObserved || psw::modeOf(status) == cpu.mode());
   }
-  /// What runs a decoded instruction where no translation does.
+  /// Returns the handler for a decoded instruction that has no translation.
   Handler untranslatedHandler(const AddressSpace &space, Word pc) const;
 
   /// Something has happened that the run loop must see before any more is run.

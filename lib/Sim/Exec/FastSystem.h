@@ -2,6 +2,7 @@
 // PSW, traps and their returns, and moves to and from another mode's space.
 #pragma once
 
+#include "AnyOperand.h"
 #include "FastHandlers.h"
 
 namespace fanfold::fast {
@@ -104,11 +105,12 @@ inline Budget setPriority(Cpu &cpu, AddressSpace &space, const Slot *slot,
 /// EMT, TRAP, BPT or IOT.
 inline Budget trapInstruction(Cpu &cpu, AddressSpace &space, const Slot *slot,
                               Budget budget, const Slot * /*previous*/) {
-  const unsigned mode = cpu.mode();
-  if (!space.fastPath.enterHandler(slot->transfer.vector,
-                                   slot->transfer.returnAddress)) [[unlikely]]
+  const Word before = cpu.status;
+  if (!space.fastPath.enterHandler(slot->trap.vector, slot->trap.returnAddress))
+      [[unlikely]]
     return decline(cpu, space, slot, budget);
-  if (cpu.mode() != mode)
+  // Translated code can change only the condition codes here.
+  if (cpu.status != before)
     space.leaveOut(slot);
   return proceedWithStatus(cpu, space, slot, budget, cpu.pc());
 }

@@ -17,7 +17,7 @@ public:
   bool isEmpty() const { return all.empty(); }
   bool needsInterpreter() const { return all.size() != selective.size(); }
   bool selectsWords() const { return !selective.empty(); }
-  /// The highest that any observer names.
+  /// Returns the highest floor that any observer names.
   Word stackFloor() const { return floor; }
   /// Keeps the fast path from a word of RAM, or lets it, as the observers wish.
   void markSelection(Word address, PhysicalAddress physical);

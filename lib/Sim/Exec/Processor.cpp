@@ -48,7 +48,8 @@ private:
     fastPath.openBlock(reference, access);
   }
   void onTrap(const Trap &trap, Word returnAddress) override {
-    observers.onTrap(trap, returnAddress);
+    if (!observers.isEmpty())
+      observers.onTrap(trap, returnAddress);
     stops.noteTrap(trap);
   }
   bool entersHandler(Word vector) override {
@@ -77,11 +78,8 @@ void Processor::Parts::listenToDma() {
 
 /// Takes the traps that are due, and then looks at the stop points.
 inline Stop Processor::Parts::settle() {
-  if (const std::optional<Trap> trap =
-          cpu.mayTrap() ? cpu.takeTraps() : std::nullopt) {
-    fault = *trap;
+  if (cpu.mayTrap() && !cpu.takeTraps(fault))
     return Stop::Fault;
-  }
   return stops.check();
 }
 

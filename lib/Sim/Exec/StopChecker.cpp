@@ -105,11 +105,6 @@ void StopChecker::noteWordAccess(const MemoryAccess &access) {
   }
 }
 
-void StopChecker::noteTrap(const Trap &trap) {
-  if (stopsOn(trap.cause))
-    traps.push_back(trap);
-}
-
 void StopChecker::noteRegisters() {
   for (const RegisterWatch &watch : wanted.registers)
     registersSeen[watch.number] = valueOf(watch.number);

@@ -41,16 +41,19 @@ public:
     if (!wanted.watchpoints.empty())
       noteWordAccess(access.isByte ? withWholeWords(access) : access);
   }
-  /// The same, with the values of the whole word even if it was to a byte.
+  /// The access must hold the whole word's values, even if it was to a byte.
   void noteWordAccess(const MemoryAccess &access);
   bool watchesDma() const { return !dmaWords.empty(); }
   void noteDma(PhysicalAddress physical, std::optional<Word> written);
-  void noteTrap(const Trap &trap);
+  void noteTrap(const Trap &trap) {
+    if (isArmed && stopsOn(trap.cause))
+      traps.push_back(trap);
+  }
   /// Whether a watched register has changed while its condition holds. If none
   /// has, the changes are forgotten.
   bool hasRegisterHit();
 
-  /// Stop::Count if there is no reason to stop.
+  /// Returns Stop::Count if there is no reason to stop.
   Stop check() { return isArmed ? checkAll() : Stop::Count; }
   /// Whether to stop at the PC. Each arrival is put to `confirm` only once.
   bool checkBreakpoint();
@@ -60,8 +63,8 @@ public:
 
   /// See Processor::confineTo.
   std::function<bool(Word)> isInside;
-  /// The watched ones, as they were when last looked at. Translated code keeps
-  /// these up to date too.
+  /// These are the watched registers as they were last seen. Translated code
+  /// keeps these up to date too.
   std::array<std::uint32_t, pswRegister + 1> registersSeen{};
 
 private:

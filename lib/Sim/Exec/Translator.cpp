@@ -13,7 +13,7 @@ constexpr unsigned chunkBytes = AddressSpace::chunkBytes;
 /// not done just before an instruction that has no translation.
 bool isWorthEntering(const AddressSpace &space, llvm::ArrayRef<Decoded> code,
                      Word pc) {
-  constexpr unsigned fewest = 3;
+  constexpr unsigned fewest = 5;
   for (unsigned count = 0; count < fewest; ++count) {
     const Decoded *here = llvm::partition_point(
         code, [pc](const Decoded &each) { return each.pc < pc; });
@@ -45,7 +45,7 @@ bool Translator::isCandidate(const AddressSpace &space, Word pc) const {
 }
 
 void Translator::sample(AddressSpace &space) {
-  // A prime, like the shortest, so as not to keep step with a loop.
+  // Both intervals are primes, so that samples do not keep step with a loop.
   constexpr unsigned longestInterval = 16'381;
   if (!isCandidate(space, cpu.pc())) {
     untilSample = interval = std::min(2 * interval + 1, longestInterval);
@@ -56,8 +56,8 @@ void Translator::sample(AddressSpace &space) {
 }
 
 void Translator::addHeat(AddressSpace &space, Word pc, unsigned instructions) {
-  // About as long as a translation takes. Code that is often rewritten or
-  // unmapped has to run for longer each time.
+  // A translation takes about as long as this many handlers. Code that is often
+  // rewritten or unmapped has to run for longer each time.
   constexpr unsigned hot = 20'000;
   constexpr unsigned mostDoublings = 8;
   AddressSpace::Chunk &chunk = space.chunks[pc / chunkBytes];
@@ -137,7 +137,7 @@ bool Translator::translate(AddressSpace &space, llvm::ArrayRef<Decoded> code) {
   const std::vector<CodeGenerator::Entry> entries =
       generator->generate(space, code, space.fastPath.isObserved);
   if (entries.empty()) {
-    // All of it goes, and what is still hot comes back.
+    // Code memory is full, so all of it is dropped and hot code comes back.
     cache.forgetEverything();
     generator.reset();
     return false;

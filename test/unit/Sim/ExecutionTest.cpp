@@ -123,14 +123,6 @@ TEST_P(Executing, GuardsACriticalSection) {
   EXPECT_GT(share(), 0.5);
 }
 
-TEST_P(Executing, SkipsByTheBitsOfItsData) {
-  // MOV #120001,R4; 1$: ADD R1,R0; ROR R0; BCC 2$; XOR R4,R0
-  // 2$: ASL R0; BCS 3$; ADD R0,R2; 3$: ADC R3; SOB R1,1$; HALT
-  compare({0012704, 0120001, 0060100, 0006000, 0103001, 0074400, 0006300,
-           0103401, 0060002, 0005503, 0077111, 0});
-  EXPECT_GT(share(), 0.5);
-}
-
 TEST_P(Executing, FollowsAnInstructionThatKeepsChanging) {
   // MOV #1000,R1; 1$: MOV #200,R2; 2$: ADD R2,R0; SOB R2,2$
   // 3$: INC R0; XOR R3,3$; SOB R1,1$; HALT; with R3 turning INC into DEC

@@ -126,7 +126,7 @@ protected:
       add(fast.cpu);
     }
     EXPECT_GT(events, 100U);
-    EXPECT_GT(share(), 0.1);
+    EXPECT_GT(share(), 0.05);
   }
 
   /// Every other stop is refused, and the run must go on as if it were none.

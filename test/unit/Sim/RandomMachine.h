@@ -236,19 +236,6 @@ private:
     return (condition & 010) << 12 | (condition & 7) << 8;
   }
 
-  /// A shift, and a branch over INC, DEC, XOR, BIC, BIS, ADD or SUB.
-  void addSkip(std::vector<Word> &code) {
-    const Word shift = oneOf(06000, 06100, 06200, 06300, 0106000, 0106300);
-    const Word operation = oneOf(05200, 05300, 074100, 074200, 040100, 050300,
-                                 060000, 060200, 0160100, 062700, 0162700);
-    const bool hasImmediate = (operation & 07700) == 02700;
-    code.push_back(shift | random() % 4);
-    code.push_back(anyBranch() | (hasImmediate ? 2 : 1));
-    code.push_back(operation | random() % 4);
-    if (hasImmediate)
-      code.push_back(value());
-  }
-
   void addStatement(std::vector<Word> &code) {
     const std::size_t at = code.size();
     switch (random() % 16) {
@@ -268,9 +255,6 @@ private:
       break;
     case 7:
       addUseOfStatus(code);
-      break;
-    case 8:
-      addSkip(code);
       break;
     case 3:
     case 4:

@@ -166,7 +166,6 @@ private:
 
   // Transfers.cpp: branches, jumps, calls and traps.
   bool transfer();
-  void conditionalBranch();
   host::CondCode testCondition(unsigned condition);
   void jump();
   void returnFromSubroutine();
@@ -174,10 +173,6 @@ private:
   void trapInstruction();
   void returnFromTrap();
   void checkEven(const Value &address);
-
-  // Skips.cpp: a branch over one instruction, without a host branch.
-  const Instruction *findSkipped();
-  void skip(Instruction skipped);
 
   // Inspection.cpp: observers and stop points.
   void inspect();

@@ -15,7 +15,7 @@ bool Emitter::transfer() {
   if (now->name == Br) {
     goTo(*now->target);
   } else if (operands == Operands::Branch) {
-    conditionalBranch();
+    branchTo(testCondition(alu::branchCondition(now->opcode)), *now->target);
   } else if (now->name == Sob) {
     as.sub(guest(now->slot.source.reg).r16(), 1);
     branchTo(CondCode::kNZ, *now->target);
@@ -31,12 +31,6 @@ bool Emitter::transfer() {
     trapInstruction();
   }
   return true;
-}
-
-void Emitter::conditionalBranch() {
-  if (const Instruction *skipped = findSkipped())
-    return skip(*skipped);
-  branchTo(testCondition(alu::branchCondition(now->opcode)), *now->target);
 }
 
 /// As alu::branches. Returns the host's condition for taking the branch.
@@ -137,7 +131,7 @@ void Emitter::moveToPc() {
 void Emitter::trapInstruction() {
   constexpr host::Mem newPsw = host::dword_ptr(host::rsp, -8);
   constexpr host::Mem placeOfOldPsw = host::qword_ptr(host::rsp, -16);
-  const Word vector = now->slot.transfer.vector;
+  const Word vector = now->slot.trap.vector;
   readWord(vector + 2, host::edx);
   as.mov(host::rdi, Imm(&cpu.status));
   as.movzx(host::edi, host::word_ptr(host::rdi));
