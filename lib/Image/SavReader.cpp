@@ -72,8 +72,13 @@ std::optional<std::size_t> readRelocations(const InputFile &file, Image &image,
       Word first = segment == rootSegment
                        ? rel::base
                        : image.segments[segment].extent.address;
-      list.push_back({segment, static_cast<Word>(first + entry * 2), value,
-                      (entry & rel::subtract) != 0});
+      // LINK lists a word of the root with the overlay whose module supplies
+      // it.
+      const auto address = static_cast<Word>(first + entry * 2);
+      list.push_back({image.segments[segment].extent.contains(address)
+                          ? segment
+                          : rootSegment,
+                      address, value, (entry & rel::subtract) != 0});
       continue;
     }
     in.skip(2);

@@ -177,7 +177,14 @@ Hints readJsonMap(const llvm::json::Object &map) {
 } // namespace
 
 Hints readHints(const InputFile &file, Diagnostics &diags) {
+  constexpr std::size_t largestFile = std::size_t{1} << 20;
   Hints hints;
+  if (file.text.size() > largestFile) {
+    diags.error(inFile(file.name), "the file has " +
+                                       plural(file.text.size(), "byte") +
+                                       ", past the limit of 1 MiB for hints");
+    return hints;
+  }
   const std::string text = readSourceText(file.text);
   unsigned number = 0;
   for (const StringRef line : llvm::split(text, '\n'))

@@ -17,6 +17,12 @@ Program::Program(const Image &image, ImageOrigin origin)
                     positionOf(id, segment.extent.address) +
                         2 * static_cast<Position>(cells.back().size())};
   }
+  owners.resize(addressSpaceSize / 2);
+  for (const Span &span : llvm::drop_begin(spans))
+    for (Position at = span.begin; at < span.end; at += 2) {
+      SegmentId &owner = owners[addressOf(at) / 2];
+      owner = owner == rootSegment ? segmentOf(at) : shared;
+    }
   forEachCell([&](Position at, Cell &cell) {
     cell.instruction = fetchInstruction(
         [&](Word address) {
@@ -78,14 +84,8 @@ Position Program::resolve(Position from, Word address) const {
       own != address && own >= spans[segmentOf(from)].begin &&
       own <= spans[segmentOf(from)].end)
     return own;
-  Position found = address;
-  for (SegmentId id = 1; id < spans.size(); ++id)
-    if (spans[id].contains(positionOf(id, address))) {
-      if (found != address)
-        return address;
-      found = positionOf(id, address);
-    }
-  return found;
+  const SegmentId owner = owners[address / 2];
+  return owner == shared ? address : positionOf(owner, address);
 }
 
 std::optional<Position> Program::targetOf(Position instruction) const {

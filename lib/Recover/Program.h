@@ -70,6 +70,8 @@ struct Cell {
   bool isFixedRelative = false;
   /// The linker makes this word, so the source leaves it out.
   bool isOmitted = false;
+  /// The linker would put a value of its own here, so even a zero is written.
+  bool isKept = false;
   bool wasAccessed = false;
 
   // The analysis finds these.
@@ -153,6 +155,10 @@ private:
 
   /// By segment. The root has a cell for every address.
   std::vector<std::vector<Cell>> cells;
+  /// For each word's address, this is the one overlay that has it, or else the
+  /// root.
+  std::vector<SegmentId> owners;
+  static constexpr SegmentId shared = ~SegmentId{0};
 };
 
 } // namespace fanfold::recover

@@ -184,9 +184,21 @@ bool Clues::isLikely(Position at) const {
   const Cell &cell = program[at];
   if (cell.content != Content::Words)
     return false;
-  return isFirstPass ? program.isInside(cell.value) &&
-                           beginsItem(program, program.resolve(at, cell.value))
-                     : likely.contains(at);
+  if (!isFirstPass)
+    return likely.contains(at);
+  const Position target = program.resolve(at, cell.value);
+  return program.isInside(cell.value) &&
+         (beginsItem(program, target) || isCodeField(target));
+}
+
+/// In a Forth, the word that a thread names points to code that many such words
+/// share, or to its own code just after it.
+bool Clues::isCodeField(Position at) const {
+  const Word value = program.word(at).value_or(1);
+  return value == addressOf(at + 2) ||
+         (program.isInside(value) && value % 2 == 0 &&
+          valueCounts.lookup(value) >= 4 &&
+          program[value].content == Content::Instruction);
 }
 
 /// Addresses come in tables, at a fixed stride.
@@ -285,10 +297,7 @@ void Clues::findInTarget(const Candidate &candidate) {
     found.set(ToOddData);
   else if (isBeginning)
     found.set(ToBlock);
-  else if (cell.value == addressOf(target + 2) ||
-           (program.isInside(cell.value) && cell.value % 2 == 0 &&
-            valueCounts.lookup(cell.value) >= 4 &&
-            program[cell.value].content == Content::Instruction))
+  else if (isCodeField(target))
     found.set(ToCodeField);
   else if (likely.contains(target))
     found.set(ToPointer);

@@ -40,6 +40,7 @@ private:
 
   std::optional<Role> roleOf(Position at) const;
   bool isLikely(Position at) const;
+  bool isCodeField(Position at) const;
   void findInInstruction(const Candidate &candidate, Position instruction);
   void findInData(const Candidate &candidate);
   void findInNeighbours(Position at);

@@ -26,6 +26,7 @@ bool hasPlainBitmap(const Program &program) {
 }
 
 void applyHeader(Program &program) {
+  constexpr Word relStackSizeWord = 054;
   constexpr std::array<Word, 4> relWords = {052, 056, 060, 062};
   for (Position at = sav::transferWord; at <= sav::highLimitWord; at += 2)
     program.edit(at).given = Content::Words;
@@ -35,13 +36,17 @@ void applyHeader(Program &program) {
   limit.isOmitted = limit.value + 2U == program.end;
   for (Cell *cell : {&limit, &program.edit(sav::stackWord)})
     cell->givenAsAddress = program.isInside(cell->value);
-  if (program.image.relocations)
+  limit.isKept = program.edit(sav::stackWord).isKept = true;
+  program.edit(overlayTablePointer).isKept = program.image.hasOverlays();
+  if (program.image.relocations) {
+    program.edit(relStackSizeWord).isKept = true;
     for (const Word at : relWords)
       program.edit(at).isOmitted = true;
+  }
   program.hasOwnBitmap = !hasPlainBitmap(program);
   for (Position at = sav::bitmapStart; at < sav::bitmapEnd; at += 2)
-    if (!program.hasOwnBitmap)
-      program.edit(at).isOmitted = true;
+    (program.hasOwnBitmap ? program.edit(at).isKept
+                          : program.edit(at).isOmitted) = true;
 }
 
 /// The table has three words for each overlay: address, block and size.

@@ -104,7 +104,9 @@ void Tracer::visit(Position at, Successors &successors) {
 }
 
 void Tracer::addBranchTable(Position entry) {
-  for (; program[entry].instruction.flow == FlowKind::Jump;
+  constexpr Position longestTable = 01000;
+  for (const Position end = entry + longestTable;
+       entry < end && program[entry].instruction.flow == FlowKind::Jump;
        entry += 2 * program[entry].instruction.length) {
     const std::optional<Position> target = program.targetOf(entry);
     if (!target || program[*target].content == Content::Operand ||

@@ -58,7 +58,7 @@ public:
   void printEdits();
   void printRelocations();
   void printStart();
-  void printMoves(bool haveSameBytes);
+  void printMoves();
 
 private:
   using Statements = llvm::ArrayRef<Statement>;
@@ -68,6 +68,7 @@ private:
   bool holdSameBytes(Statements removed, Statements inserted) const;
   void printEdit(Statements removed, Statements inserted);
   void printStatement(unsigned side, const Statement &statement);
+  void printRawDifferences();
   void countMoves(Position before, Position after, std::uint32_t size);
 
   std::array<std::string, 2> names;
@@ -254,18 +255,37 @@ void Explainer::printStart() {
   ++edits;
 }
 
-void Explainer::printMoves(bool haveSameBytes) {
+/// This is for what is in no statement: the linker's header, tables and lists.
+void Explainer::printRawDifferences() {
+  for (const unsigned side : {0, 1}) {
+    const Program &other = sides[1 - side].program;
+    sides[side].program.forEachCell([&](Position at, const Cell &cell) {
+      if (side == 0 && !other[at].isEmpty() && other[at].value != cell.value)
+        out << describePosition(at) << ": " << octal(cell.value) << " in "
+            << names[0] << ", " << octal(other[at].value) << " in " << names[1]
+            << '\n';
+      else if (cell.isLoaded > other[at].isLoaded &&
+               other[at - 2].isLoaded == sides[side].program[at - 2].isLoaded)
+        out << describePosition(at) << " and on: loaded only in " << names[side]
+            << '\n';
+    });
+    const RelocatedWords others = relocatedWords(other.image);
+    for (const auto &word : relocatedWords(sides[side].program.image))
+      if (other.image.relocations && !others.contains(word))
+        out << describePosition(std::get<0>(word)) << ": relocated from "
+            << octal(std::get<2>(word)) << " only in " << names[side] << '\n';
+  }
+}
+
+void Explainer::printMoves() {
   if (movedBytes != 0)
     out << plural(movedBytes, "byte") << " moved, and "
         << plural(changedWords, "word")
         << (changedWords == 1 ? " differs" : " differ")
         << " only because things moved\n";
   else if (edits == 0)
-    out << (haveSameBytes ? "the lists of words to relocate differ"
-                          : "they differ only in the linker's header or tables")
-        << '\n';
-  else if (changedWords != 0 && !haveSameBytes &&
-           sides[0].program.end != sides[1].program.end)
+    printRawDifferences();
+  else if (changedWords != 0 && sides[0].program.end != sides[1].program.end)
     out << plural(changedWords, "word")
         << (changedWords == 1 ? " differs" : " differ")
         << " only because the end moved\n";
@@ -280,9 +300,8 @@ bool fanfold::printDifferences(const ComparedImage &first,
   using namespace recover;
   const Image &a = first.image;
   const Image &b = second.image;
-  const bool haveSameBytes =
-      a.mergedRanges() == b.mergedRanges() && overlaysOf(a) == overlaysOf(b);
-  if (haveSameBytes && haveSameStart(a, b) &&
+  if (a.mergedRanges() == b.mergedRanges() && overlaysOf(a) == overlaysOf(b) &&
+      haveSameStart(a, b) &&
       a.relocations.has_value() == b.relocations.has_value() &&
       relocatedWords(a) == relocatedWords(b))
     return false;
@@ -292,6 +311,6 @@ bool fanfold::printDifferences(const ComparedImage &first,
   explainer.printEdits();
   explainer.printRelocations();
   explainer.printStart();
-  explainer.printMoves(haveSameBytes);
+  explainer.printMoves();
   return true;
 }

@@ -215,6 +215,10 @@ void Labels::chooseNames() {
       label.name = std::to_string(locals) + '$';
     else if (label.name.empty())
       label.name = inventName(position, label);
+    if (!label.isLocal && (label.isCalled || beginsItem(program, position) ||
+                           position == program.image.transfer ||
+                           !isCode(program[position].content)))
+      heads.insert(position);
   }
 }
 
@@ -224,17 +228,11 @@ const Label *Labels::at(Position position) const {
 }
 
 llvm::StringRef Labels::enclosing(Position position) const {
-  for (auto label = std::make_reverse_iterator(labels.upper_bound(position));
-       label != labels.rend() &&
-       sectionOf(label->first) == sectionOf(position) &&
-       !program[position].isVector;
-       ++label)
-    if (!label->second.isLocal &&
-        (label->second.isCalled || beginsItem(program, label->first) ||
-         label->first == program.image.transfer ||
-         !isCode(program[label->first].content)))
-      return label->second.name;
-  return "";
+  const auto after = heads.upper_bound(position);
+  if (after == heads.begin() || program[position].isVector ||
+      sectionOf(*std::prev(after)) != sectionOf(position))
+    return "";
+  return labels.at(*std::prev(after)).name;
 }
 
 std::string Labels::nearLabel(Position from, Position holder, Word address) {

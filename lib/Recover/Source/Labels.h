@@ -39,7 +39,7 @@ public:
   Labels(Program &program, llvm::ArrayRef<Section> sections);
 
   const Label *at(Position position) const;
-  /// Returns the name of the last label, not a local one, at or before it.
+  /// Returns the name of the routine or the data that holds a position, if any.
   llvm::StringRef enclosing(Position position) const;
 
   /// Returns the text for a value, as a ValueNamer does. `statement` is where
@@ -69,6 +69,8 @@ private:
   const Program &program;
   llvm::ArrayRef<Section> sections;
   std::map<Position, Label> labels;
+  /// These are the labels that begin a routine or some data.
+  std::set<Position> heads;
   llvm::StringSet<> taken;
   llvm::StringMap<unsigned> repeats;
   /// The names that were given to addresses where no label can stand.

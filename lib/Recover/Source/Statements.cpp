@@ -33,7 +33,8 @@ private:
     const Cell &cell = program[at];
     return cell.isOmitted ||
            (program.byte(at).value_or(0) == 0 && !isCode(cell.content) &&
-            !cell.target && !cell.isArgument && cell.givenAsAddress != true);
+            !cell.target && !cell.isArgument && !cell.isKept &&
+            cell.givenAsAddress != true);
   }
   Kind kindAt(Position at) const;
   std::uint32_t sizeOfText(Position at) const;
