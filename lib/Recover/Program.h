@@ -79,6 +79,8 @@ struct Cell {
   Mentions mentions;
   /// Whether the flow from the start, a vector or a hint comes here.
   bool isReached = false;
+  /// Whether the flow stops after this instruction, as it may after a call too.
+  bool endsFlow = false;
   bool isVector = false;
   bool isArgument = false;
   bool hasDoubtfulContent = false;

@@ -116,6 +116,13 @@ void settleBounds(Program &program) {
        (program.origin == ImageOrigin::Dump && program.base < 0100000)))
     includeVariables(program);
   program.end = std::max(program.end, program.base);
+  // The linker starts the stack at the usual base by itself.
+  if (Cell &stack = program.edit(sav::stackWord);
+      program.origin == ImageOrigin::Rt11 && stack.value == usualBase &&
+      program.base == usualBase) {
+    stack.isOmitted = true;
+    stack.givenAsAddress = false;
+  }
 }
 
 } // namespace fanfold::recover

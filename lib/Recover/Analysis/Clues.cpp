@@ -9,7 +9,6 @@
 namespace fanfold::recover {
 namespace {
 
-constexpr double sureOdds = 2.5;
 constexpr Word swapAddressWord = 046;
 
 bool isWithin(Word a, Word b, Word distance) {

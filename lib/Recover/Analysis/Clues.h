@@ -10,6 +10,9 @@
 
 namespace fanfold::recover {
 
+/// From these odds up, a word is taken for an address with some confidence.
+constexpr double sureOdds = 2.5;
+
 /// A word whose value lies in or just past the program.
 struct Candidate {
   Position at = 0;

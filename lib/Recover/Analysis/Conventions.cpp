@@ -168,11 +168,7 @@ SequelCosts expectedOfTrap(const Program &program, Word trap) {
                ? expectedOfRoutine(handler, programCounter)
                : anySequel;
   }
-  if (trap != exitRequest)
-    return expecting(0, 14);
-  SequelCosts costs = expecting(noReturnSequel, 14);
-  costs[0] = 4;
-  return costs;
+  return expecting(trap == exitRequest ? noReturnSequel : 0, 14);
 }
 
 } // namespace
@@ -201,6 +197,8 @@ Conventions::Callee &Conventions::calleeOf(Position call) {
     callee.isGiven = true;
   } else if (isTrap) {
     callee.expected = expectedOfTrap(program, word);
+    callee.isGiven =
+        isRequest(program, word) && program.origin == ImageOrigin::Rt11;
   } else if (target) {
     const ReturnTracker tracker(program, *target, link);
     callee.expected = expectedOfRoutine(tracker, link);

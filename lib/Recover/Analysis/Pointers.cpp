@@ -208,6 +208,13 @@ void PointerFinder::run() {
       cell.target = candidate.target;
       adjustIndex(candidate);
     }
+    // Code that a sure pointer names is no longer in doubt.
+    for (Position at = candidate.target;
+         candidate.odds >= sureOdds &&
+         (program[at].isArgument ||
+          (isCode(program[at].content) && program[at].hasDoubtfulContent));
+         at += 2)
+      program.edit(at).hasDoubtfulContent = false;
   }
 }
 

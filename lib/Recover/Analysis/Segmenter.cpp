@@ -217,6 +217,7 @@ Position Segmenter::applyInstruction(Position at) {
   if (instruction.flow == FlowKind::Call || instruction.flow == FlowKind::Trap)
     conventions.observe(at, outcomes(next));
   program.edit(at).content = Content::Instruction;
+  program.edit(at).endsFlow = own.afterwards != InFlow;
   for (at += 2; at < next; at += 2)
     program.edit(at).content = Content::Operand;
   for (; at < next + 2 * own.argumentWords; at += 2) {
@@ -239,7 +240,8 @@ void Segmenter::markDoubt(Span run) {
       margin += *std::ranges::min_element(step(at).asData);
   }
   for (Position at = run.begin; at < run.end; at += 2)
-    program.edit(at).hasDoubtfulContent = margin < safeMargin;
+    program.edit(at).hasDoubtfulContent =
+        margin < safeMargin && !program[at].isArgument;
 }
 
 void Segmenter::apply() {
@@ -265,6 +267,12 @@ void Segmenter::apply() {
         (state == InFlow || cell.mentions.calls + cell.mentions.jumps != 0);
     state = own.choice[state];
     cell.content = cell.isEmpty() ? Content::Unknown : contentOf[state];
+    // A word of zeros may begin with the NUL that ends a string.
+    if (const Cell &before = program[at - 2];
+        cell.value == 0 && cell.isLoaded[0] && cell.given == Content::Unknown &&
+        before.content == Content::Text && before.value >> 8 != 0 &&
+        cell.mentions.accesses == 0 && !cell.mentions.isPointedTo)
+      cell.content = Content::Text;
     at += 2;
   }
 }

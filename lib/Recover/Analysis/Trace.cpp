@@ -71,6 +71,8 @@ std::optional<Word> Tracer::continuation(Position at) const {
   if (instruction.flow == FlowKind::Next ||
       (instruction.flow == FlowKind::Branch && runsToAnEnd(program, next)))
     return addressOf(next);
+  if (program[at].endsFlow)
+    return std::nullopt;
   while (program[next].isArgument)
     next += 2;
   if (program[next].content == Content::Instruction)
@@ -214,7 +216,7 @@ bool beginsItem(const Program &program, Position at) {
              program[at - 4].instruction.length == 2));
   const std::optional<Position> before = program.instructionBefore(at);
   if (before)
-    return !fallsThrough(program[*before].instruction.flow) ||
+    return program[*before].endsFlow ||
            (cell.content != Content::Instruction && !cell.isArgument);
   return program[at - 2].content != cell.content && !program[at - 2].isArgument;
 }

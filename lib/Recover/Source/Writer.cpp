@@ -262,6 +262,13 @@ void Writer::writeSection(const Section &section, bool isLast) {
     body += layOut("", {".", "= " + octal(addressOf(at), 1)});
     mayBeOdd = false;
   };
+  const std::vector<Statement> all =
+      cutIntoStatements(program, section.span, [&](Position at) {
+        return labels.at(at) || program.comments.contains(at);
+      });
+  if (section.isFixed && all.size() == 1 &&
+      all.front().kind == Statement::Kind::Reserved)
+    return;
   if (std::exchange(mayBeOdd, false))
     body += layOut("", {".EVEN", ""});
   body += '\n' + layOut("", {section.psect.empty() ? ".ASECT" : ".PSECT",
@@ -274,10 +281,6 @@ void Writer::writeSection(const Section &section, bool isLast) {
     body += layOut("", {".", "= .-2"}) +
             layOut("", {".WORD", octal(program[begin - 2].value, 1)},
                    "This replaces the segment's ID.");
-  const std::vector<Statement> all =
-      cutIntoStatements(program, section.span, [&](Position at) {
-        return labels.at(at) || program.comments.contains(at);
-      });
   bool isPlaced = !section.psect.empty();
   for (llvm::ArrayRef<Statement> rest = all; !rest.empty();) {
     const Statement &statement = rest.front();
