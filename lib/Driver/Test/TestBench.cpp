@@ -57,7 +57,9 @@ std::optional<BootProgram> TestBench::build() {
   Complaint complaint = checkRunSettings(settings.running);
   if (!complaint && !build.readInputs())
     return std::nullopt;
-  if (complaint || (complaint = build.check())) {
+  if (!complaint)
+    complaint = build.check();
+  if (complaint) {
     diags.error({}, *complaint);
     return std::nullopt;
   }
