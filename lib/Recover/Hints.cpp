@@ -88,13 +88,17 @@ bool HintReader::readPlace(Hint &hint, bool allowsRange) {
 
 bool HintReader::readPointerDetails(Hint &hint) {
   for (StringRef word = next(); !word.empty(); word = next()) {
-    if (!word.equals_insensitive("to") && !word.equals_insensitive("from"))
-      return fail("expected 'to ADDRESS' or 'from ADDRESS'");
-    if (!readAddress(next(),
-                     (word.size() == 2 ? hint.value : hint.origin).emplace()))
+    if (word.equals_insensitive("negated"))
+      hint.isNegated = true;
+    else if (!word.equals_insensitive("to") && !word.equals_insensitive("from"))
+      return fail("expected 'to ADDRESS', 'from ADDRESS' or 'negated'");
+    else if (!readAddress(
+                 next(),
+                 (word.size() == 2 ? hint.value : hint.origin).emplace()))
       return false;
   }
-  return true;
+  return !hint.isNegated || !hint.origin ||
+         fail("a distance cannot also be negated");
 }
 
 bool HintReader::readDetails(Hint &hint) {

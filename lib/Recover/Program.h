@@ -89,7 +89,13 @@ struct Cell {
   std::optional<Position> target;
   /// If this is set, the word holds the distance from here to its target.
   std::optional<Position> origin;
+  /// The word holds the negative of its target's address.
+  bool isNegated = false;
 
+  /// The address that the word stands for, if it is a pointer.
+  Word pointee() const {
+    return isNegated ? -value : value + addressOf(origin.value_or(0));
+  }
   bool isWhole() const { return isLoaded[0] && isLoaded[1]; }
   bool isEmpty() const { return !isLoaded[0] && !isLoaded[1]; }
 };

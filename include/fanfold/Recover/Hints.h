@@ -35,6 +35,7 @@ struct Hint {
   std::optional<Word> value{};
   /// A Pointer with this holds the distance from that address to its target.
   std::optional<Word> origin{};
+  bool isNegated = false;
   /// The line of the user's file, if the hint is from there.
   Location at{};
 };

@@ -17,7 +17,8 @@ bool isWithin(Word a, Word b, Word distance) {
 
 } // namespace
 
-Clues::Clues(Program &program) : program(program), uses(program) {
+Clues::Clues(Program &program, const Uses &uses)
+    : program(program), uses(uses) {
   program.forEachCell([&](Position at, const Cell &cell) {
     if (cell.content == Content::Words)
       ++valueCounts[cell.value];

@@ -26,7 +26,7 @@ struct Candidate {
 
 class Clues {
 public:
-  explicit Clues(Program &program);
+  Clues(Program &program, const Uses &uses);
 
   /// Sets the odds of all the candidates, which must be in order of position.
   void weigh(llvm::MutableArrayRef<Candidate> candidates);
@@ -55,7 +55,7 @@ private:
   double sum(const Candidate &candidate) const;
 
   const Program &program;
-  const Uses uses;
+  const Uses &uses;
   std::map<Role, std::vector<Position>> peers;
   llvm::DenseMap<unsigned, unsigned> valueCounts;
   std::bitset<clueCount> found;

@@ -158,9 +158,15 @@ Word vectorOf(Word word) {
              : 0;
 }
 
+/// Other systems use the EMTs of RT-11's first version, below 340, as they
+/// like.
+bool isLaterRequest(const Program &program, Word trap) {
+  return isRequest(program, trap) && (trap & 0377) >= 0340;
+}
+
 SequelCosts expectedOfTrap(const Program &program, Word trap) {
   constexpr Word exitRequest = 0104350;
-  if (!isRequest(program, trap)) {
+  if (!isLaterRequest(program, trap)) {
     // Most handlers pass control on through a table, and so show nothing.
     const ReturnTracker handler(program, program[vectorOf(trap)].value,
                                 programCounter);
@@ -198,7 +204,7 @@ Conventions::Callee &Conventions::calleeOf(Position call) {
   } else if (isTrap) {
     callee.expected = expectedOfTrap(program, word);
     callee.isGiven =
-        isRequest(program, word) && program.origin == ImageOrigin::Rt11;
+        isLaterRequest(program, word) && program.origin == ImageOrigin::Rt11;
   } else if (target) {
     const ReturnTracker tracker(program, *target, link);
     callee.expected = expectedOfRoutine(tracker, link);
@@ -211,10 +217,9 @@ Conventions::Callee &Conventions::calleeOf(Position call) {
   return callee;
 }
 
-SequelCosts Conventions::costsAfter(Position call) {
+SequelCosts Conventions::costsOf(const Callee &callee) {
   // However many calls agree, the next may differ.
   constexpr Bits exception = 10;
-  const Callee &callee = calleeOf(call);
   SequelCosts costs = callee.expected;
   if (callee.isGiven)
     return costs;
@@ -227,6 +232,19 @@ SequelCosts Conventions::costsAfter(Position call) {
   return costs;
 }
 
+SequelCosts Conventions::costsAfter(Position call) {
+  constexpr Bits unlikeTheRest = 10;
+  const Callee &callee = calleeOf(call);
+  SequelCosts costs = costsOf(callee);
+  // If most traps through a vector take no arguments, a rare one is unlikely
+  // to.
+  if (const Word vector = vectorOf(program[call].value);
+      vector != 0 && !callee.isGiven && plainLead[vector] > 4)
+    for (unsigned sequel = 1; sequel < noReturnSequel; ++sequel)
+      costs[sequel] += std::max(unlikeTheRest - callee.observed[0] / 2, 0.0);
+  return costs;
+}
+
 void Conventions::observe(Position call, const SequelCosts &outcome) {
   constexpr Bits mostForOneCall = 8;
   const Bits least = *std::ranges::min_element(outcome);
@@ -236,22 +254,14 @@ void Conventions::observe(Position call, const SequelCosts &outcome) {
 }
 
 void Conventions::finishRound() {
-  // If the other traps through a vector take no arguments, a rare one is
-  // unlikely to.
-  constexpr Bits unlikeTheRest = 7;
-  std::map<Word, int> plainLead;
+  plainLead.clear();
   for (auto &[key, callee] : callees) {
     callee.observed = std::exchange(callee.observing, {});
-    if (const Word vector = vectorOf(key.first))
-      plainLead[vector] +=
-          std::ranges::min_element(callee.observed) == callee.observed.begin()
-              ? 1
-              : -3;
+    const SequelCosts costs = costsOf(callee);
+    plainLead[vectorOf(key.first)] += costs[0] == 0                ? 1
+                                      : costs[noReturnSequel] == 0 ? 0
+                                                                   : -3;
   }
-  for (auto &[key, callee] : callees)
-    if (plainLead[vectorOf(key.first)] > 4)
-      for (unsigned sequel = 1; sequel < noReturnSequel; ++sequel)
-        callee.observed[sequel] += unlikeTheRest;
 }
 
 } // namespace fanfold::recover

@@ -37,10 +37,13 @@ private:
   };
 
   Callee &calleeOf(Position call);
+  static SequelCosts costsOf(const Callee &callee);
 
   const Program &program;
   /// The key is the call's first word, and its target in place of any operand.
   std::map<std::pair<Word, Position>, Callee> callees;
+  /// For each vector, this is high if few of its traps take arguments.
+  std::map<Word, int> plainLead;
 };
 
 } // namespace fanfold::recover

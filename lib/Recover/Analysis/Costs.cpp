@@ -29,10 +29,12 @@ Bits opcodeCost(Opcode opcode) {
     return 6.4;
   if (isAmong({Tstb, Clrb, Asl, Bcc, Bcs, Bpl, Bmi, Sob, Trap}))
     return 7.2;
-  if (isAmong({Bvc, Bvs, Mark, Spl, Bpt, Rtt, Wait, Adcb, Sbcb}))
+  if (isAmong({Mark, Spl, Bpt, Rtt, Wait, Adcb, Sbcb}))
     return 11.5;
+  if (isAmong({Bvc, Bvs}))
+    return 10;
   if (row.operands == Operands::Branch ||
-      isAmong({Asr, Ror, Rol, Swab, Neg, Adc, Ccc, Scc, Bisb, Bitb, Incb}))
+      isAmong({Asr, Ror, Rol, Swab, Neg, Adc, Sbc, Ccc, Scc, Bisb, Bitb, Incb}))
     return 8.3;
   if (row.feature == Feature::Cis || row.feature == Feature::Med ||
       row.feature == Feature::J11 || isAmong({Mfpt, Ldub, Ldsc, Sta0, Stb0}))
@@ -78,6 +80,11 @@ Bits operandsCost(const FetchedInstruction &instruction,
     const unsigned link = operands.front().code.reg;
     cost = link == programCounter ? 0.3 : link == 5 ? 3 : link == 6 ? 14 : 7;
   }
+  // Shifts and the like are mostly done in registers.
+  if (operands.size() == 1 &&
+      operands.front().access == OperandAccess::Modify &&
+      operands.front().code.bits() < stackPointer)
+    return cost + 3;
   if (!operands.empty() && operands.back().access == OperandAccess::Address)
     return cost + modeCost(jumpCosts, operands.back().code);
   for (const GeneralOperand &operand : operands) {
@@ -133,6 +140,8 @@ Costs::Costs(Program &program) : program(program) {
   program.forEachCell([&](Position, const Cell &cell) {
     if (cell.isReached) {
       ++codeCounts[cell.value];
+      ++opcodeCounts[static_cast<std::size_t>(
+          cell.instruction.opcode.value_or(Opcode::Halt))];
       ++codeTotal;
     } else if (cell.content == Content::Words && program.isInside(cell.value) &&
                !cell.isArgument) {
@@ -150,6 +159,12 @@ Bits Costs::repetition(Position at) const {
   return forbidden;
 }
 
+Bits Costs::learn(Bits usual, unsigned count) const {
+  const double weight = 300 + codeTotal / 2.0;
+  return -std::log2((count + weight * std::exp2(-usual)) /
+                    (codeTotal + weight));
+}
+
 Bits Costs::branch(Position at) const {
   const Position target = program.targetOf(at).value_or(at);
   const auto words = static_cast<int>(addressOf(target - at - 2) << 16) >> 17;
@@ -161,7 +176,11 @@ Bits Costs::branch(Position at) const {
   case Content::Unknown:
     return cost + (cell.instruction.flow == FlowKind::Illegal ? 12 : 0);
   case Content::Instruction:
-    return cost - 0.7;
+    // A place that another branch goes to is a likely target.
+    return cell.mentions.jumps >
+                   (program[at].content == Content::Instruction ? 1U : 0U)
+               ? std::min(cost - 0.7, 4.5)
+               : cost - 0.7;
   default:
     return cost + (cell.instruction.flow == FlowKind::Illegal ? 12 : 6);
   }
@@ -173,8 +192,10 @@ Bits Costs::firstWord(Position at) const {
   const Instruction &row = instructionFor(opcode);
   const bool isBranch =
       row.operands == Operands::Branch || opcode == Opcode::Sob;
-  Bits usual = opcodeCost(opcode) +
-               (isBranch ? branch(at) : operandsCost(cell.instruction, row));
+  Bits usual =
+      learn(opcodeCost(opcode),
+            opcodeCounts[static_cast<std::size_t>(opcode)] - cell.isReached) +
+      (isBranch ? branch(at) : operandsCost(cell.instruction, row));
   // A table of branches follows ADD Rn,PC.
   if (opcode == Opcode::Add && cell.instruction.flow == FlowKind::Jump &&
       (cell.value & 07000) == 0)
@@ -186,10 +207,8 @@ Bits Costs::firstWord(Position at) const {
   if (opcode == Opcode::Rts &&
       (before.opcode == Opcode::Scc || before.opcode == Opcode::Ccc))
     usual -= 4.5;
-  const Bits weight = 300 + codeTotal / 2.0;
-  const Bits others = codeCounts.lookup(cell.value) - cell.isReached;
   const Bits cost =
-      -std::log2((others + weight * std::exp2(-usual)) / (codeTotal + weight));
+      learn(usual, codeCounts.lookup(cell.value) - cell.isReached);
   // Code repeats itself as data does, but that makes no odd instruction usual.
   if (cell.value == 0)
     return cost;

@@ -28,6 +28,8 @@ public:
   Bits radix50(Position at) const;
 
 private:
+  /// Corrects a usual cost by how often the reached code has the same thing.
+  Bits learn(Bits usual, unsigned count) const;
   Bits firstWord(Position at) const;
   Bits branch(Position at) const;
   Bits jumpTarget(Position target, bool isCall) const;
@@ -41,6 +43,7 @@ private:
   /// in data.
   llvm::DenseMap<unsigned, unsigned> codeCounts;
   llvm::DenseMap<unsigned, unsigned> dataCounts;
+  std::array<unsigned, instructions.size()> opcodeCounts{};
   unsigned codeTotal = 0;
   unsigned dataTotal = 0;
 };

@@ -155,6 +155,7 @@ void applyToCell(const Program &program, const Hint &hint, Position at,
     return;
   cell.givenAsAddress = hint.kind == Pointer;
   cell.target = cell.origin = std::nullopt;
+  cell.isNegated = hint.isNegated;
   if (hint.value)
     cell.target = program.resolve(at, *hint.value);
   if (hint.origin)

@@ -14,7 +14,7 @@ constexpr double doubtfulOdds = 1;
 
 class PointerFinder {
 public:
-  explicit PointerFinder(Program &program) : program(program) {}
+  explicit PointerFinder(Program &program) : program(program), uses(program) {}
 
   void run();
 
@@ -22,6 +22,7 @@ private:
   void examineInstruction(Position at);
   void examineDistance(Position at);
   void examineOffsetTable(Position at);
+  void examineNegation(Position at);
   void examineTrapHandler(const Instruction &trap);
   void consider(Position at, std::optional<Position> instruction,
                 GeneralOperand operand);
@@ -29,6 +30,7 @@ private:
   void adjustIndex(const Candidate &candidate);
 
   Program &program;
+  const Uses uses;
   std::vector<Candidate> candidates;
 };
 
@@ -40,8 +42,8 @@ void PointerFinder::point(Position at, Word address) {
 void PointerFinder::consider(Position at, std::optional<Position> instruction,
                              GeneralOperand operand) {
   const Cell &cell = program[at];
-  if (cell.origin)
-    point(at, cell.value + addressOf(*cell.origin));
+  if (cell.origin || cell.isNegated)
+    point(at, cell.pointee());
   else if (cell.givenAsAddress.value_or(cell.isVector && at % 4 == 0))
     point(at, cell.value);
   else if (!cell.givenAsAddress && cell.value != 0 &&
@@ -85,6 +87,29 @@ void PointerFinder::examineDistance(Position at) {
       (!cell.givenAsAddress || program.image.relocations) &&
       program.isInside(static_cast<Word>(cell.value + addressOf(at + 2))))
     cell.origin = at + 2;
+}
+
+/// `ADD #-TABLE,R` turns the address of a table's entry into its offset.
+void PointerFinder::examineNegation(Position at) {
+  constexpr Word addToRegister = 062700;
+  constexpr Position reach = 4;
+  if ((program[at].value & ~7) != addToRegister)
+    return;
+  Cell &cell = program.edit(at + 2);
+  const auto address = static_cast<Word>(-cell.value);
+  if (cell.givenAsAddress || cell.origin || address < usualBase ||
+      address % 0100 == 0 || !program.isInside(address) ||
+      program.isInside(cell.value) ||
+      !uses.wasAddress(at, program[at].value & 7))
+    return;
+  for (Position table = program.resolve(at, address) & ~1U,
+                last = table - reach;
+       table >= last; table -= 2)
+    if (program[table].mentions.isPointedTo &&
+        !isCode(program[table].content)) {
+      cell.isNegated = true;
+      cell.target = table;
+    }
 }
 
 /// In `ADD TABLE(R),PC`, the entries are distances from the next instruction.
@@ -187,6 +212,7 @@ void PointerFinder::run() {
       return;
     examineDistance(at);
     examineOffsetTable(at);
+    examineNegation(at);
     if (isRequest(program, cell.value))
       if (const std::optional<Position> code = findRequestCode(program, at))
         if (Cell *holder = program.find(*code))
@@ -200,7 +226,7 @@ void PointerFinder::run() {
               cell.givenAsAddress == true))
       consider(at, std::nullopt, {});
   });
-  Clues(program).weigh(candidates);
+  Clues(program, uses).weigh(candidates);
   for (const Candidate &candidate : candidates) {
     Cell &cell = program.edit(candidate.at);
     cell.hasDoubtfulValue = std::abs(candidate.odds) < doubtfulOdds;

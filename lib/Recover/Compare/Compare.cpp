@@ -120,7 +120,7 @@ void Explainer::printStatement(unsigned side, const Statement &statement) {
       formatStatement(program, statement,
                       [&](Position at, const OperandValue &value) {
                         const Cell &cell = program[at];
-                        return cell.target && !cell.origin
+                        return cell.target && !cell.origin && !cell.isNegated
                                    ? nameOf(side,
                                             positionOf(segmentOf(*cell.target),
                                                        value.value))

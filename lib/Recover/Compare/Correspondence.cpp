@@ -18,8 +18,8 @@ std::optional<Word> addressIn(const Program &program, Position statement,
   const FetchedInstruction &instruction = program[statement].instruction;
   if (cell.content == Content::Instruction)
     return branchTarget(cell.value, instruction.address);
-  if (cell.origin)
-    return static_cast<Word>(cell.value + addressOf(*cell.origin));
+  if (cell.origin || cell.isNegated)
+    return cell.pointee();
   if (cell.content == Content::Operand)
     for (const GeneralOperand &operand : instruction.operands())
       if (operand.wordIndex == wordIndex && instruction.namedAddress(operand))

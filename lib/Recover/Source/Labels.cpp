@@ -308,6 +308,8 @@ std::string Labels::express(Position statement, Position word,
     return value.use == Absolute || value.use == Target
                ? fixedAddress(value.value)
                : constant(statement, value);
+  if (cell.isNegated && value.use != Target)
+    return "-<" + nearLabel(statement, *holder, cell.pointee()) + ">";
   if (!cell.origin || value.use == Target)
     return nearLabel(statement, *holder, value.value);
   const Word origin = addressOf(*cell.origin);
