@@ -2,4 +2,4 @@
 # native compiler and clang-tidy check its binding.
 file(GLOB sources CONFIGURE_DEPENDS binding/*.cpp wasm/*.cpp)
 add_library(FanfoldWebBinding OBJECT ${sources})
-fanfold_use(FanfoldWebBinding DriverTrace DriverTest)
+fanfold_use(FanfoldWebBinding DriverRecover DriverTest DriverTrace)

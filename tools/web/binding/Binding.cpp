@@ -91,6 +91,8 @@ Value Binding::call(const Object &request) {
     return identify(*request.getObject("file"));
   if (name == "test")
     return Project(request).test();
+  if (name == "recover")
+    return Project(request).recover();
   if (name == "build") {
     project = std::make_shared<Project>(request);
     return project->build();

@@ -48,23 +48,6 @@ Array describeBacktrace(const Backtrace &calls, const DebugEngine &engine) {
 
 } // namespace
 
-unsigned depthOfUsersCode(const Backtrace &calls, const Program &program) {
-  auto isOwn = [&](ProgramAddress place) {
-    return program.userLine(place) && !program.isSupplied(place);
-  };
-  if (!isOwn(calls.pc))
-    for (auto [depth, frame] : llvm::enumerate(llvm::reverse(calls.frames)))
-      if (isOwn(frame.site))
-        return depth + 1;
-  return 0;
-}
-
-SourceLine callingLine(const Backtrace &calls, const Program &program) {
-  unsigned depth = depthOfUsersCode(calls, program);
-  return program.userLine(
-      depth == 0 ? calls.pc : calls.frames[calls.frames.size() - depth].site);
-}
-
 Inspector::Snapshot Inspector::snapshot() const {
   Snapshot all{Bytes(addressSpaceSize), Bytes(addressSpaceSize / 2)};
   for (std::uint32_t at = 0; at < addressSpaceSize; at += 2) {

@@ -42,10 +42,4 @@ private:
   Bytes before;
 };
 
-/// How many calls lie between the PC and the user's own code; 0 if none leads
-/// there.
-unsigned depthOfUsersCode(const Backtrace &calls, const Program &program);
-/// The innermost line of the user's own that the calls pass through, if any.
-SourceLine callingLine(const Backtrace &calls, const Program &program);
-
 } // namespace fanfold::web

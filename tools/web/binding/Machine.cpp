@@ -17,6 +17,22 @@ constexpr auto sliceTime = 15ms;
 /// Instructions between looks at how far the tape has moved.
 constexpr std::uint64_t loadingSlice = 100;
 
+namespace {
+
+SourceLine callingLine(const Backtrace &calls, const Program &program) {
+  return program.userLine(userSite(calls.frames, calls.pc, program));
+}
+
+/// How many calls lie between the PC and that line.
+unsigned depthBelowUser(const Backtrace &calls, const Program &program) {
+  ProgramAddress site = userSite(calls.frames, calls.pc, program);
+  auto frames = llvm::reverse(calls.frames);
+  auto found = std::ranges::find(frames, site, &Frame::site);
+  return site == calls.pc ? 0 : found - frames.begin() + 1;
+}
+
+} // namespace
+
 Machine::Machine(std::shared_ptr<Project> built, bool realtime)
     : project(std::move(built)) {
   RunSettings settings;
@@ -89,7 +105,7 @@ void Machine::move(Motion motion, Direction direction) {
   // Inside the library the editor shows the calling line, so a step leaves
   // that.
   unsigned depth = calls && !engine->ending()
-                       ? depthOfUsersCode(*calls, engine->program())
+                       ? depthBelowUser(*calls, engine->program())
                        : 0;
   if (depth != 0 && (motion == Motion::Step || motion == Motion::Next))
     engine->start(Motion::Finish, direction, depth);

@@ -4,7 +4,9 @@
 
 #include "Json.h"
 #include "fanfold/Driver/Project.h"
+#include "fanfold/Driver/Recover.h"
 
+#include "llvm/Support/Base64.h"
 #include "llvm/Support/MemoryBuffer.h"
 
 namespace fanfold::web {
@@ -58,6 +60,26 @@ llvm::json::Object Project::build() {
   result["inputs"] = llvm::json::Array(settings.inputs);
   result["messages"] = toJson(messages.all);
   return result;
+}
+
+/// The source is asked to fix its own address, as the page has no --base.
+llvm::json::Object Project::recover() {
+  std::optional<Loadable> program =
+      readSoundInput(env, settings.inputs.front(), {});
+  std::optional<RecoveredProject> recovered;
+  if (program)
+    recovered = recoverProject(env, *program, {}, /*prefersAlone=*/true);
+  llvm::json::Array made;
+  if (recovered) {
+    diags.remark({}, "the source has " + describeCounts(recovered->counts));
+    for (const Copy &file :
+         llvm::concat<Copy>(recovered->sources, recovered->others))
+      made.push_back(
+          llvm::json::Object{{"name", toText(file.path)},
+                             {"bytes", llvm::encodeBase64(file.data)}});
+  }
+  return llvm::json::Object{{"files", std::move(made)},
+                            {"messages", toJson(messages.all)}};
 }
 
 } // namespace fanfold::web

@@ -17,6 +17,7 @@ struct Project {
   // These answer the calls of the same names. A project serves one of them.
   llvm::json::Object build();
   llvm::json::Object test();
+  llvm::json::Object recover();
 
   /// The page's own files lie over the run-time library.
   llvm::vfs::OverlayFileSystem fileSystem{llvm::vfs::getRealFileSystem()};

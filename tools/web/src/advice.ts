@@ -5,7 +5,7 @@ import type { Message } from "./protocol";
 
 const rewordings: [RegExp, string][] = [
   [/name its folder with -I/, "add it to the project with Import"],
-  [/(?:(?:use|add|give|try|assemble(?: it)? with) )?--(model|dialect)[ =]([\w/+-]+)/g, "choose the $1 $2 in the top bar"],
+  [/--(model|dialect)[ =]([\w/+-]+)/g, "the $1 $2 (in the top bar)"],
   [/--long-names/, ".ENABL LONGNAMES"],
 ];
 
@@ -13,8 +13,12 @@ const commandLine = /(^|[\s('])(--[a-z]{2}|-[DIWlmo]\b|ff-[a-z]+\b|fanfold [a-z]
 
 /** The first clause says what is wrong, and always stays. */
 function reword(text: string): string {
-  const [cause = "", ...advice] = rewordings.reduce((all, [from, to]) => all.replace(from, to), text).split(/(?=; |, or )/);
-  return cause + advice.filter((clause) => !commandLine.test(clause)).join("").replace(/^, or (?=.)/, advice[0]?.startsWith(";") ? "; " : "$&");
+  const reworded = rewordings.reduce((all, [from, to]) => all.replace(from, to), text);
+  const [cause = "", ...advice] = reworded.split("; ");
+  const followable = (clause: string) => clause.split(", or ").filter((way) => !commandLine.test(way));
+  const [statement = "", ...ways] = cause.split(", or ");
+  const clauses = [[statement, ...ways.flatMap(followable)], ...advice.map(followable)];
+  return clauses.filter((clause) => clause.length > 0).map((clause) => clause.join(", or ")).join("; ");
 }
 
 export function forThePage(message: Message): Message {

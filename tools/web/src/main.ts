@@ -80,10 +80,10 @@ async function recover(): Promise<void> {
   const { title } = page.project;
   notify("Turning the program into source…");
   const { files, messages } = await toolchain.call("recover", inputsOf(page.project));
-  const said = messages.map((message) => forThePage(message).text).join(". ");
-  if (files.length === 0) return notify(said);
+  const said = messages.map((message) => forThePage(message).text).join("; ");
+  if (files.length === 0) return notify(`No source was made: ${said}.`);
   await openFiles(`${stemOf(title)}, as source`, await Promise.all(files.map(({ name, bytes }) => fileOf(toolchain, name, fromBase64(bytes)))), "dec");
-  notify(said || `This is a new project. The tape is still in "${title}".`);
+  notify(`This is a new project: ${said}.`);
 }
 
 async function share(): Promise<void> {

@@ -78,12 +78,16 @@ pageTest("errors show as one types, and a fault report leads to its line", async
   await shows(page, "#problems", /runaway.mac.*error/);
 });
 
-pageTest("a dropped tape is verified and booted", async (page) => {
+pageTest("a dropped tape is verified, booted and turned into source", async (page) => {
   const tape = runTool("fanfold", examples, "build", "-o-", "hello.mac");
   await drop(page, "hello.lda", tape);
   await shows(page, screen, "Hello, world!");
   await page.click("#tape-tab");
   await shows(page, "#tape-body", "hello.lda: absolute tape");
+  await page.click("#recover");
+  await shows(page, ".cm-content", /Hello, world!.*HALT/);
+  await shows(page, ".command", "hello.mac");
+  assert.deepEqual(await downloaded(page, "#download-lda"), tape);
 
   tape.writeUInt8(tape.readUInt8(130) ^ 4, 130);
   await drop(page, "torn.lda", tape);
@@ -185,7 +189,7 @@ pageTest("the project's tests run, and a failure leads to its line", async (page
 
 pageTest("a source in another dialect builds once that is chosen", async (page) => {
   await openFiles(page, { "bk.mac": ".link 1000\nstart: mov #0x10, r0\n.repeat 2 { inc r0 }\nhalt\n" });
-  await shows(page, "#problems", /pdpy11 in the top bar/);
+  await shows(page, "#problems", "the dialect pdpy11 (in the top bar)");
   await page.selectOption("#dialect", "pdpy11");
   await page.click("#run");
   await shows(page, "#registers", "R0000022");

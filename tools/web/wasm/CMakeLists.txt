@@ -43,7 +43,7 @@ endforeach()
 
 file(GLOB sources CONFIGURE_DEPENDS ../binding/*.cpp)
 add_executable(fanfold ${sources})
-fanfold_use(fanfold DriverTrace DriverTest)
+fanfold_use(fanfold DriverRecover DriverTest DriverTrace)
 set_target_properties(fanfold PROPERTIES SUFFIX .mjs UNITY_BUILD ON)
 file(GLOB_RECURSE runtime CONFIGURE_DEPENDS ${NATIVE_BUILD}/share/fanfold/*)
 set_target_properties(fanfold PROPERTIES LINK_DEPENDS "${runtime}")
