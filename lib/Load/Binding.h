@@ -12,7 +12,7 @@ struct Binding {
   Unit *importer;
   const Global *import;
   const Unit *exporter;
-  /// Of another name than the import if it is the UNSAT procedure.
+  /// Its name differs from the import's if it is the UNSAT procedure.
   const Global *procedure;
 };
 

@@ -29,7 +29,7 @@ struct Extent {
 
 enum class Access : std::uint8_t { None, ReadExecute, ReadWrite };
 
-/// What the program can reach of one page: its start or its end.
+/// The program can reach either the start of a page or its end.
 struct Page {
   Access access = Access::None;
   Extent mapped;
@@ -44,7 +44,7 @@ struct PageLayout {
   Extent data;
   std::uint32_t programData = 0; ///< The last of the data areas.
   Extent heap;
-  /// What is left for initial values and the supervisor's lists.
+  /// These gaps are left for initial values and the supervisor's lists.
   std::vector<Extent> spare;
   std::array<Page, pageCount> pages; ///< Only in native mode.
   llvm::DenseMap<const Section *, Word> sections;

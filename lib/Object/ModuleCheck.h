@@ -6,7 +6,7 @@
 
 namespace fanfold {
 
-/// What is wrong, or nothing.
+/// A flaw is the message for what is wrong, and empty if nothing is.
 using Flaw = std::optional<std::string>;
 
 /// The module's ESD and line table must be complete, and stay where they are.

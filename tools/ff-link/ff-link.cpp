@@ -13,27 +13,22 @@ namespace {
 constexpr ToolHelp help{
     "ff-link", "[OPTIONS] -o OUT INPUT...",
     "Link object modules into a paper tape or another program image.\n"
-    "Inputs are decks, RT-11 and RSX objects, modules in YAML, and libraries,\n"
-    "in any mix. Objects are loaded in order; then each library is searched,\n"
-    "once, for what is still undefined. The layout is that of DEC's RT-11 "
-    "LINK.\n"
-    "Addresses are octal. After any error there is no output, but the maps "
-    "are\n"
-    "still written.",
+    "Objects of any format are loaded in order, then each library is searched "
+    "once.\n"
+    "The layout is that of DEC's RT-11 LINK, and numbers in it are octal. "
+    "After\n"
+    "any error there is no output, but the maps are still written.",
     "ff-link -o hello.lda --map hello.map main.o11 print.o11\n"
     "ff-link -o demo.sav DEMO.OBJ FORLIB.OBJ"};
 
 void addOptions(CommandLine &options, LinkSettings &link,
                 OutputSettings &output) {
-  addOutputOptions(
-      options, output,
-      "write FILE: an RT-11 image (.sav), raw bytes (.raw), a program "
-      "file with symbols and lines (.prg), an executable library "
-      "(.xl), or else a tape",
-      "program, xl or any format of ff-tape convert, whatever the name");
+  addOutputOptions(options, output,
+                   "write FILE: .sav, .rel, .raw, a program file (.prg), an "
+                   "executable library (.xl), or else a tape",
+                   "program, xl or any format of ff-tape convert");
   options.count("memory", "KIB", link.options.memoryKiB, 1, maxMemoryKiB,
-                "refuse a program that passes this much memory, and warn if "
-                "its tape would overwrite the loader at the top of it");
+                "refuse a program that passes this much memory");
   addModelOption(options, link.options.model,
                  "refuse the instructions that this model lacks");
   addLinkOptions(options, link);

@@ -18,11 +18,11 @@ struct Section;
 
 /// A module of the copy file.
 struct CopiedModule {
-  /// What one of the module's ESD IDs has been bound to.
+  /// A slot binds one of the module's ESD IDs to a global or a section.
   struct Slot {
     const EsdEntry *entry = nullptr; ///< Null for absoluteId.
-    Global *global = nullptr;        ///< Of an ER.
-    /// Of an SD: where this part of a section went.
+    Global *global = nullptr;        ///< Only an ER has one.
+    /// An SD's part lies in this section, at this offset.
     const Section *section = nullptr;
     std::uint64_t offset = 0;
     bool dropped = false; ///< By --gc-sections.
@@ -93,8 +93,8 @@ struct Global {
   bool dropped = false;
   /// The largest size that a module has given it as a common symbol.
   std::uint32_t commonSize = 0;
-  /// Of an overlay's routine that another segment calls. As in LINK, every
-  /// module but its own then reaches it there.
+  /// An overlay's routine gets a stub if another segment calls it. As in LINK,
+  /// every module but its own then reaches it at this address.
   std::optional<Word> stub{};
   /// The first definition. Both are null for a constant of the linker's.
   CopiedModule *owner = nullptr;
@@ -142,7 +142,7 @@ private:
   std::vector<std::unique_ptr<Global>> merged;
 };
 
-/// What --gc-sections decided about one module's part of a section.
+/// The map gives one of these for each part that --gc-sections has judged.
 struct Liveness {
   const CopiedModule *owner;
   const EsdEntry *entry;

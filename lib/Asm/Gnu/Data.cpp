@@ -329,7 +329,7 @@ void GnuAssembly::fill(int64_t count, llvm::ArrayRef<Byte> pattern) {
 
 void GnuAssembly::setLocation(const Term &target, Byte filler,
                               StringRef range) {
-  needsSettling |= target.isForward;
+  needsSettling |= target.isUnsettled();
   if (!target.value.isConstant() && !target.value.sharesBase(output.here()))
     report.error(Flag::Addressing, range,
                  range +

@@ -4,6 +4,8 @@
 #include "Expr/FloatLiteral.h"
 #include "Gnu/GnuAssembly.h"
 
+#include "fanfold/Support/Octal.h"
+
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -263,7 +265,7 @@ Term GnuAssembly::readTerm() { return TermReader(*this, false).read(); }
 int64_t GnuAssembly::readConstant() {
   const char *start = cursor.position();
   Term term = readTerm();
-  needsSettling |= term.isForward;
+  needsSettling |= term.isUnsettled();
   if (term.value.isConstant())
     return term.number;
   StringRef range = cursor.since(start);
@@ -276,6 +278,7 @@ int64_t GnuAssembly::readConstant() {
 int64_t GnuAssembly::readKnownConstant() {
   const char *start = cursor.position();
   Term term = TermReader(*this, true).read();
+  needsSettling |= term.value.isUndefined();
   if (term.value.isConstant() && !term.isForward)
     return term.number;
   StringRef range = cursor.since(start);

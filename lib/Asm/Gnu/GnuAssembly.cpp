@@ -52,6 +52,10 @@ void GnuAssembly::assemblePass() {
   if (report.isAbandoned())
     return;
   finishSections();
+  // The ESD is made before the final pass.
+  for (const Identifier *identifier : llvm::make_first_range(variables))
+    needsSettling |=
+        identifier->symbol.isGlobal && !identifier->symbol.isDefined();
   for (const OpenConditional &conditional : state.conditionals)
     report.errorAt(conditional.place, ".if", "this .if has no .endif");
   if (state.isInComment)

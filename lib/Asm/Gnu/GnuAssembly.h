@@ -23,6 +23,9 @@ struct Term {
   /// It depends on a symbol that this pass has not defined yet.
   bool isForward = false;
 
+  /// Whether a later pass may find another value.
+  bool isUnsettled() const { return isForward || value.isUndefined(); }
+
   static Term constant(int64_t number) {
     return {number, Value::fromWide(static_cast<int32_t>(number))};
   }

@@ -4,6 +4,8 @@
 
 #include "Gnu/GnuAssembly.h"
 
+#include "fanfold/Support/Octal.h"
+
 #include "llvm/ADT/StringExtras.h"
 
 using llvm::StringRef;
@@ -45,6 +47,7 @@ void addParameter(GnuAssembly &as, GnuMacro &macro, StringRef name) {
 void storeLine(GnuAssembly &as, GnuMacro &macro, StringRef rest) {
   std::string text;
   llvm::SmallVector<std::pair<size_t, uint32_t>> slots;
+  size_t afterBrackets = rest.size() - (rest.rfind(')') + 1);
   while (!rest.empty() && !macro.parameters.empty()) {
     bool isMarked = rest.front() == '\\' || rest.front() == '&';
     StringRef word =
@@ -59,7 +62,7 @@ void storeLine(GnuAssembly &as, GnuMacro &macro, StringRef rest) {
         text += std::to_string(as.state.macroCalls);
       else
         slots.emplace_back(text.size(), countParameter);
-    } else if (rest.starts_with("\\(") && rest.contains(')')) {
+    } else if (rest.starts_with("\\(") && rest.size() > afterBrackets) {
       size = rest.find(')') + 1;
       text += rest.slice(2, size - 1);
     } else if (parameter) {

@@ -39,6 +39,11 @@ Term valueOfVariable(GnuAssembly &as, StringRef name, Variable variable) {
   auto leave = llvm::make_scope_exit([&] { --as.nesting; });
   if (variable.equation.empty()) {
     Term sum = as.valueOf(term.unknown->name.spelling);
+    if (auto later = as.variables.find(term.unknown);
+        later != as.variables.end() && later->second.first.value.isLocated()) {
+      sum.number = later->second.first.number;
+      sum.value = later->second.first.value;
+    }
     sum.number =
         static_cast<int64_t>(static_cast<uint64_t>(sum.number) + term.number);
     sum.value = as.operators.combine(RldTerm::Op::Add, sum.value,
@@ -136,7 +141,6 @@ void GnuAssembly::assign(StringRef name, bool isEquation) {
   StringRef text = cursor.since(start);
   if (name == ".")
     return emitter.withLineEntry(false, [&] { setLocation(term, 0, text); });
-  needsSettling |= term.isForward;
   if (term.value.kind == Value::Kind::Complex) {
     if (!isEquation)
       report.error(Flag::Addressing, text,
@@ -147,6 +151,8 @@ void GnuAssembly::assign(StringRef name, bool isEquation) {
   }
   Name exact = Name::exact(name);
   const Identifier &identifier = names[exact];
+  // The final pass will know the value here, but too late for an earlier use.
+  needsSettling |= term.value.isUndefined() && identifier.symbol.isReferenced;
   bool isFirst = !symbols.isCurrent(identifier.symbol);
   symbols.assign(exact, term.value.isLocated() ? term.value : undefinedValue);
   if (identifier.symbol.isLabel)

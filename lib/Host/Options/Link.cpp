@@ -64,11 +64,11 @@ void addSectionOptions(CommandLine &options, LinkOptions &link) {
   add("section-align", "NAME=N", link.sectionAlignments, parseBoundary,
       "start a section at a multiple of N");
   add("section-extend", "NAME=SIZE", link.sectionExtents, parseEvenAddress,
-      "make a section at least SIZE bytes long (octal)");
+      "make a section at least SIZE bytes long");
   add("section-round", "NAME=N", link.sectionRounds, parseBoundary,
-      "grow a section until the root ends at a multiple of N");
+      "grow it until the root ends at a multiple of N");
   options.option("fill", "WORD",
-                 "in a picture of memory, the value of what is not loaded",
+                 "the value of unloaded words in a SAV or raw file",
                  [&link](StringRef text) {
                    return CommandLine::parseWord(text, link.fill);
                  });
@@ -76,21 +76,19 @@ void addSectionOptions(CommandLine &options, LinkOptions &link) {
 
 void addLayoutOptions(CommandLine &options, LinkOptions &link) {
   options.option("base", "ADDR",
-                 "the initial program load address (IPLA); 1000 by default",
+                 "where the program begins (the IPLA); 1000 by default",
                  [&link](StringRef text) {
                    return setAnchor(text, &Anchor::base, link.placement);
                  });
-  options.option("top", "ADDR",
-                 "choose the IPLA so that ADDR is the first free address",
+  options.option("top", "ADDR", "make ADDR the first free address instead",
                  [&link](StringRef text) {
                    return setAnchor(text, &Anchor::top, link.placement);
                  });
-  options.option(
-      "stack", "ADDR",
-      "the stack pointer in a SAV or program file; the IPLA by default",
-      [&link](StringRef text) {
-        return parseEvenAddress(text, link.stack.emplace());
-      });
+  options.option("stack", "ADDR",
+                 "the stack pointer of a SAV; the IPLA by default",
+                 [&link](StringRef text) {
+                   return parseEvenAddress(text, link.stack.emplace());
+                 });
   options.option("entry", "LABEL|ADDR", "start here, whatever .END says",
                  [&link](StringRef value) -> Complaint {
                    link.entryAddress.reset();
@@ -151,12 +149,12 @@ Complaint addOverlay(StringRef text, std::vector<OverlayFiles> &overlays) {
 
 void addShapeOptions(CommandLine &options, LinkSettings &settings) {
   LinkOptions &link = settings.options;
-  options.option(
-      "overlay", {"REGION=FILE,...", OptionValue::Kind::PathsAfterEquals},
-      "make these files one segment, which shares the region with others",
-      [&settings](StringRef text) {
-        return addOverlay(text, settings.overlays);
-      });
+  options.option("overlay",
+                 {"REGION=FILE,...", OptionValue::Kind::PathsAfterEquals},
+                 "make the files an overlay segment of the region",
+                 [&settings](StringRef text) {
+                   return addOverlay(text, settings.overlays);
+                 });
   options.option("rom", "FIRST-LAST", "put read-only sections in this ROM",
                  [&settings](StringRef text) {
                    return settings.onRomFile && text.contains('=')
@@ -165,7 +163,7 @@ void addShapeOptions(CommandLine &options, LinkSettings &settings) {
                                             settings.options.placement);
                  });
   options.option("ram", "FIRST-LAST",
-                 "put the others here, set up by start-up code in the ROM",
+                 "put the others here, set up from the ROM",
                  [&link](StringRef text) {
                    return setRomOrRam(text, false, link.placement);
                  });
@@ -178,7 +176,7 @@ void addShapeOptions(CommandLine &options, LinkSettings &settings) {
         return std::nullopt;
       });
   options.flag("gc-sections", link.gcSections,
-               "drop each module's part of a section that nothing reaches");
+               "drop the parts of sections that nothing reaches");
   options.texts("keep", "SECTION|SYMBOL", link.keep, "but keep this");
 }
 
@@ -237,25 +235,25 @@ void addLinkOptions(CommandLine &options, LinkSettings &settings) {
   addLayoutOptions(options, link);
   addShapeOptions(options, settings);
   options.flag("no-bitmap", settings.noBitmap,
-               "in a SAV image, keep text at 360-377 in place of the bitmap");
+               "keep text at 360-377 in place of a SAV's bitmap");
   options.group("Maps");
   options.text("map", outputValue(), settings.map,
-               "write the load map; a name that ends in .svg draws it");
+               "write the load map; a name with .svg draws it");
   options.text("map-json", outputValue(), settings.mapJson,
                "write the load map as JSON");
   options.text("stb", outputValue(), settings.symbolTable,
-               "write the globals as a symbol table, which is an object too");
+               "write the globals as a symbol table (an object)");
   options.flag("explain", settings.explain,
                "narrate pass 1 and pass 2 on standard output");
   options.text("copy-file", outputValue(), settings.copyFile,
-               "save the modules that pass 1 hands to pass 2, as decks");
+               "save the modules that pass 1 has taken, as decks");
   options.group("Faulty input");
   options.flag("allow-undefined", link.allowUndefined,
                "take an undefined global as 0, with a warning");
   options.flag("allow-multiple-definition", link.allowMultipleDefinition,
-               "keep the first definition of a global, with a warning");
+               "keep the first definition, with a warning");
   options.option("ignore-checksums", "",
-                 "accept object records with bad checksums, as DEC's LINK does",
+                 "accept bad checksums in objects, as LINK does",
                  [&link](StringRef) {
                    link.checksums = Checksums::Ignored;
                    return Complaint();

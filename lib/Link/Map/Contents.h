@@ -9,7 +9,7 @@ namespace fanfold {
 /// The ROM, the RAM, or the addresses that some overlays share.
 struct Region {
   llvm::StringRef kind; ///< "ROM", "RAM" or "overlay".
-  unsigned number;      ///< Of an overlay region.
+  unsigned number;      ///< Only an overlay region has one.
   AddressRange range;
   std::uint64_t used;
 
