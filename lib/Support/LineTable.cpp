@@ -110,10 +110,12 @@ void writeLineTable(ByteWriter &out, const LineTable &table) {
   for (const LineEntry &entry : table.entries) {
     out.number(entry.segment);
     out.word(entry.address);
-    out.number(entry.size * 4U + entry.isWords * 2U + entry.isCode);
+    out.number(entry.size * 2U + entry.isCode);
     writeSourceLine(out, entry.source);
-    out.number(entry.block);
   }
+  // Version 2 only appends, so a reader of version 1 can stop here.
+  for (const LineEntry &entry : table.entries)
+    out.number(entry.block % (1U << 31) * 2 + entry.isWords);
   out.number(table.labels.size());
   for (const LocalLabel &label : table.labels) {
     out.string(label.name);
@@ -142,16 +144,17 @@ LineTable readLineTable(ByteReader &in, unsigned version) {
   for (std::uint32_t n = in.count(); n != 0 && !in.failed(); --n) {
     LineEntry entry{in.number(), in.word(), 0, {}};
     std::uint32_t sizeAndKind = in.number();
-    entry.size = static_cast<Word>(sizeAndKind / (version == 1 ? 2 : 4));
+    entry.size = static_cast<Word>(sizeAndKind / 2);
     entry.isCode = (sizeAndKind & 1) != 0;
     entry.source = readKnownLine();
-    if (version != 1) {
-      entry.isWords = (sizeAndKind & 2) != 0;
-      entry.block = in.number();
-    }
     table.entries.push_back(entry);
   }
   if (version != 1) {
+    for (LineEntry &entry : table.entries) {
+      std::uint32_t blockAndKind = in.number();
+      entry.block = blockAndKind / 2;
+      entry.isWords = blockAndKind % 2 != 0;
+    }
     for (std::uint32_t n = in.count(); n != 0 && !in.failed(); --n)
       table.labels.push_back(
           {in.string().str(), in.number(), in.number(), in.word()});

@@ -79,9 +79,11 @@ Value OperandReader::readWord() {
 /// A floating-point number, such as 0f1.5, gives its first word.
 Value OperandReader::readImmediate() {
   const char *start = cursor.position();
-  if (start[0] != '0' || !StringRef("fFdD").contains(start[1]) ||
-      !(isDigit(start[2]) || start[2] == '.' ||
-        (start[2] == '-' && instruction.size == OperandSize::Float)))
+  if (start[0] != '0' || !StringRef("fFdD").contains(start[1]))
+    return readWord();
+  // Without its digits, 0f is the next label 0.
+  bool isNegative = start[2] == '-' && instruction.size == OperandSize::Float;
+  if (!isDigit(start[2]) && start[2] != '.' && !isNegative)
     return readWord();
   uint64_t bits = as.readFloat(4);
   if (bits << 16 != 0)

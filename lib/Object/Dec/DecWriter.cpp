@@ -62,15 +62,15 @@ public:
 
 private:
   void checkWhatFits();
+  void writeRecord(RecordType type, ByteView contents);
   void writeGsd(std::size_t recordSize);
-  void writeRecord(RecordType type, ByteView fields);
   void writeDirectory();
   void addGsdEntry(GsdType type, llvm::StringRef name, unsigned flags = 0,
                    std::uint32_t value = 0);
   void addGlobal(const EsdEntry &entry);
   void writeText(const TxtRecord &txt);
   void moveTo(EsdId segment, Word offset);
-  Bytes encode(const RldEntry &entry, const TxtRecord &txt);
+  void encode(const RldEntry &entry, const TxtRecord &txt);
   RldType encodeOperands(ByteWriter &out, const RldEntry &entry,
                          const TxtRecord &txt);
   bool encodeComplex(ByteWriter &out, const RldExpression &terms);
@@ -82,6 +82,8 @@ private:
   Diagnostics &diags;
   std::vector<unsigned> sectionNumbers;
   Bytes gsd;
+  // These are kept from one record to the next, to spare their allocation.
+  Bytes payload, fields, rld, encoded;
   Bytes file;
   EsdId currentSection = absoluteId;
   Word currentOffset = 0;
@@ -109,10 +111,10 @@ void ModuleWriter::checkWhatFits() {
                       " object cannot carry it; use --format=deck to keep it");
 }
 
-void ModuleWriter::writeRecord(RecordType type, ByteView fields) {
-  Bytes payload;
+void ModuleWriter::writeRecord(RecordType type, ByteView contents) {
+  payload.clear();
   ByteWriter(payload).word(static_cast<Word>(type));
-  llvm::append_range(payload, fields);
+  llvm::append_range(payload, contents);
   if (format == ObjectFormat::RT11) {
     appendFormattedRecord(file, payload);
     return;
@@ -190,14 +192,16 @@ void ModuleWriter::addGlobal(const EsdEntry &entry) {
 }
 
 void ModuleWriter::writeText(const TxtRecord &txt) {
-  std::vector<RldEntry> entries = txt.rld;
-  std::ranges::sort(entries, {}, &RldEntry::at);
+  std::vector<RldEntry> sorted;
+  if (!std::ranges::is_sorted(txt.rld, {}, &RldEntry::at))
+    std::ranges::sort(sorted = txt.rld, {}, &RldEntry::at);
+  const std::vector<RldEntry> &entries = sorted.empty() ? txt.rld : sorted;
   auto entry = entries.begin();
   for (std::size_t start = 0, end = 0; start < txt.bytes.size(); start = end) {
     end = std::min(txt.bytes.size(), start + maxText);
-    Bytes rld;
+    rld.clear();
     for (; entry != entries.end() && entry->at < end; ++entry) {
-      Bytes encoded = encode(*entry, txt);
+      encode(*entry, txt);
       if (entry->at > start && (entry->at + entry->width() > end ||
                                 rld.size() + encoded.size() > maxFields)) {
         end = entry->at;
@@ -212,7 +216,7 @@ void ModuleWriter::writeText(const TxtRecord &txt) {
       llvm::append_range(rld, ByteView(encoded).take_front(maxFields));
     }
     moveTo(txt.segment, txt.offset + start);
-    Bytes fields;
+    fields.clear();
     ByteWriter(fields).word(currentOffset);
     llvm::append_range(fields, ByteView(txt.bytes).slice(start, end - start));
     writeRecord(RecordType::Txt, fields);
@@ -225,7 +229,7 @@ void ModuleWriter::writeText(const TxtRecord &txt) {
 void ModuleWriter::moveTo(EsdId segment, Word offset) {
   if (segment == currentSection && offset == currentOffset)
     return;
-  Bytes fields;
+  fields.clear();
   ByteWriter out(fields);
   if (segment == currentSection) {
     out.word(static_cast<Byte>(RldType::SetLocation));
@@ -239,13 +243,12 @@ void ModuleWriter::moveTo(EsdId segment, Word offset) {
   currentOffset = offset;
 }
 
-/// The displacement, its second byte, is left for the caller.
-Bytes ModuleWriter::encode(const RldEntry &entry, const TxtRecord &txt) {
-  Bytes encoded(2);
+/// Fills `encoded`. The displacement, its second byte, is left for the caller.
+void ModuleWriter::encode(const RldEntry &entry, const TxtRecord &txt) {
+  encoded.assign(2, 0);
   ByteWriter out(encoded);
   RldType type = encodeOperands(out, entry, txt);
   encoded[0] = static_cast<Byte>(type) | entry.isByte * rldByteFlag;
-  return encoded;
 }
 
 RldType ModuleWriter::encodeOperands(ByteWriter &out, const RldEntry &entry,
@@ -320,13 +323,13 @@ bool fitsName(llvm::StringRef name) {
 }
 
 void writeName(ByteWriter &out, llvm::StringRef name) {
-  std::string kept;
+  std::array<Word, nameLength> codes{};
+  std::size_t count = 0;
   for (char c : name)
-    if (kept.size() < nameLength && radix50Code(c))
-      kept += c;
-  std::array<Word, 2> words = *packRadix50Name(kept);
-  out.word(words[0]);
-  out.word(words[1]);
+    if (std::optional<Word> code = radix50Code(c); code && count < nameLength)
+      codes[count++] = *code;
+  out.word(packRadix50Codes(codes));
+  out.word(packRadix50Codes({&codes[3], 3}));
 }
 
 std::optional<Bytes> writeModule(const Module &module, ObjectFormat format,
