@@ -63,6 +63,10 @@ void TestRun::checkNames() const {
     if (!compile(text).readsMachine())
       throw TestMistake{text, "this can never change; name a register, or "
                               "write \"*LABEL\" for the word at a label"};
+  if (expect.status && compile(*expect.status).readsMachine())
+    throw TestMistake{*expect.status,
+                      "a status is a number or a symbol; to check a register "
+                      "or memory, use 'that'"};
   if (expect.status)
     evaluate(*expect.status);
 }
