@@ -78,22 +78,37 @@ std::optional<ModuleAddress> findGnuStart(const Layout &layout) {
   return std::nullopt;
 }
 
-/// Course work is assembled at 1000 and started there by hand. A program with
-/// no instruction at that address starts at the first one that it has.
+/// Whether the source has set its own location, as with ". = 1000".
+bool placesItself(const CopiedModule &copy) {
+  const std::vector<LineEntry> &lines = copy.module.lines.entries;
+  return !copy.module.hasCNames() && !lines.empty() &&
+         (lines.front().address != 0 ||
+          llvm::any_of(lines, [&](const LineEntry &line) {
+            return line.isCode &&
+                   copy.slots[line.segment].entry->name == absoluteSegmentName;
+          }));
+}
+
+/// Course work is assembled at 1000 and started there by hand; with no
+/// instruction there, it starts at its first. Any other module of MACRO-11 that
+/// names no start is taken for a collection of routines.
 std::optional<ModuleAddress> assumeStart(const Layout &layout) {
-  std::optional<ModuleAddress> first = findGnuStart(layout);
-  for (const auto &copy : layout.copyFile)
+  if (std::optional<ModuleAddress> start = findGnuStart(layout))
+    return start;
+  std::optional<ModuleAddress> first;
+  for (const auto &copy : layout.copyFile) {
+    bool isPlaced = placesItself(*copy);
+    if (!copy->loadedFor.empty() || copy->segment != rootSegment ||
+        (!isPlaced && !copy->module.hasCNames()))
+      continue;
     for (const LineEntry &line : copy->module.lines.entries) {
-      if (!line.isCode || !copy->loadedFor.empty() ||
-          copy->segment != rootSegment)
-        continue;
       ModuleAddress here{copy.get(), line.segment, line.address};
-      if (line.address == defaultIpla &&
-          copy->slots[line.segment].entry->name == absoluteSegmentName)
+      if (line.isCode && isPlaced && line.address == defaultIpla)
         return here;
-      if (!first)
+      if (line.isCode && !first)
         first = here;
     }
+  }
   return first;
 }
 
