@@ -35,6 +35,24 @@ bool isAscii(StringRef text) {
   return (bits & 0x8080808080808080) == 0;
 }
 
+/// Whether the text is ASCII with no control character but tab and line feed,
+/// as most sources are. The compiler makes vector code of the inner loop.
+bool isOrdinary(StringRef text) {
+  constexpr std::size_t blockSize = 256;
+  auto isOdd = [](signed char c) -> std::uint8_t {
+    return static_cast<int>(c < ' ') & static_cast<int>(c != '\t') &
+           static_cast<int>(c != '\n');
+  };
+  for (; text.size() >= blockSize; text = text.drop_front(blockSize)) {
+    std::uint8_t found = 0;
+    for (std::size_t at = 0; at < blockSize; ++at)
+      found |= isOdd(static_cast<signed char>(text.data()[at]));
+    if (found != 0)
+      return false;
+  }
+  return llvm::none_of(text, isOdd);
+}
+
 /// Whether the eighth bit is even, odd or mark parity. A few frames may have
 /// been misread, but not those that end lines.
 bool hasParity(StringRef bytes) {
@@ -150,6 +168,8 @@ std::string withPlainSpaces(StringRef text) {
 } // namespace
 
 StringRef readSourceText(StringRef bytes, std::string &storage) {
+  if (bytes.ends_with("\n") && isOrdinary(bytes))
+    return bytes;
   bool isPlain = isAscii(bytes);
   StringRef text = decode(bytes, isPlain, storage);
   if (!text.ends_with("\n") || hasControls(text))

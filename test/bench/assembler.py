@@ -2,7 +2,9 @@
 """Times ff-as beside macro11 on a plain and a macro-heavy source.
 
 Both write an RT-11 object, and must put the same number of bytes in it. Then
-ff-as alone assembles sources ten times as long, to show how it scales.
+ff-as alone assembles sources ten times as long, to show how it scales, and
+writes a deck, which also holds the line table. Last, it times the dialects on a
+source that is valid in each.
 """
 
 import argparse
@@ -129,13 +131,55 @@ def run(name: str, routine: Routine, arguments: argparse.Namespace, folder: Path
     ours = [arguments.bin.resolve() / "ff-as", "-o", "ours.obj", "small.mac"]
     large = [arguments.bin.resolve() / "ff-as", "-o", "large.obj", "large.mac"]
     peer = [arguments.macro11.resolve(), "-rt11", "-o", "peer.obj", "small.mac"]
-    mine, theirs, scaled = measure.compare([ours, peer, large], arguments.rounds, folder)
+    deck = [arguments.bin.resolve() / "ff-as", "-o", "large.o11", "large.mac"]
+    mine, theirs, scaled, lined = measure.compare([ours, peer, large, deck], arguments.rounds, folder)
     if text_bytes(folder / "ours.obj") != text_bytes(folder / "peer.obj"):
         raise SystemExit(f"{name}: the two assemblers generated different amounts of code")
     print(f"{name}, {LINES} lines: ff-as {mine.seconds * 1000:.1f} ms and {measure.peak_mib(ours, folder):.1f} MiB, "
           f"macro11 {theirs.seconds * 1000:.1f} ms: {theirs.seconds / mine.seconds:.1f} times as fast")
     print(f"{name}, {10 * LINES} lines: ff-as {scaled.seconds * 1000:.1f} ms "
           f"({scaled.seconds / mine.seconds:.1f} times as long) and {measure.peak_mib(large, folder):.1f} MiB")
+    print(f"{name}, {10 * LINES} lines, to a deck: ff-as {lined.seconds * 1000:.1f} ms "
+          f"and {measure.peak_mib(deck, folder):.1f} MiB")
+
+
+def common_routine(number: int) -> str:
+    """Return 20 lines with so little code that 2,500 of them fit in pdpy11's one address space."""
+    return f"""\
+; Routine {number}: looks for a byte.
+; R1 holds the count.
+;
+K{number} = {number % 500:o}+2
+M{number} = K{number}*2
+
+{label(number)}: MOV     R4,-(SP)        ; save a register
+        MOV     #{label(number + 1)},R4
+; The search.
+1$:     CMPB    (R4)+,R{number % 4}
+        BEQ     2$              ; found
+        DEC     R1
+        BNE     1$
+
+2$:     MOV     (SP)+,R4
+        RTS     PC
+
+; Its size.
+N{number} = M{number}
+        .WORD   N{number}
+"""
+
+
+def run_dialects(arguments: argparse.Namespace, folder: Path) -> None:
+    count = LINES // 20
+    routines = "".join(map(common_routine, range(count)))
+    (folder / "common.mac").write_text(f"        .=1000\n{routines}{label(count)}: .END\n")
+    dialects = ["dec", "macro11", "pdpy11"]
+    commands: list[measure.Command] = [
+        [arguments.bin.resolve() / "ff-as", "--dialect", dialect, "common.mac"] for dialect in dialects]
+    times = measure.compare(commands, arguments.rounds, folder)
+    for dialect, time in zip(dialects, times):
+        print(f"--dialect {dialect}, {LINES} lines: {time.seconds * 1000:.1f} ms, "
+              f"{time.seconds / times[0].seconds:.1f} times as long as dec")
 
 
 def main() -> None:
@@ -147,6 +191,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         run("plain", plain_routine, arguments, Path(folder))
         run("macro-heavy", macro_routine, arguments, Path(folder))
+        run_dialects(arguments, Path(folder))
 
 
 if __name__ == "__main__":

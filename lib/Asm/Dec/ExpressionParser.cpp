@@ -240,8 +240,11 @@ Value ExpressionParser::readCompoundTerm() {
 Value ExpressionParser::readTerm() {
   if (isDigit(scanner.peek()))
     return readNumber();
-  if (Name name = scanner.name())
+  if (scanner.atName()) {
+    Name name;
+    scanner.readName(name);
     return symbols.valueOf(name, symbolUse);
+  }
   bool isBracket = scanner.peek() == '<';
   size_t &depth = isBracket ? bracketDepth : unaryDepth;
   size_t limit = isBracket ? maxNesting : maxUnaryOperators;
@@ -283,7 +286,7 @@ void ExpressionParser::warnOfTruncation(const Value &value) {
 Value ExpressionParser::read() {
   const char *start = scanner.position();
   Value value = readTerm();
-  for (char c; (c = scanner.peek()) != closer;) {
+  for (char c; (c = scanner.peek()) != closer && c != ',';) {
     if (std::optional<Op> op = binaryOperator(c)) {
       scanner.advance();
       value = operators.combine(*op, value, readTerm());

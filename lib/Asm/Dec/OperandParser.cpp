@@ -8,22 +8,28 @@ using llvm::StringRef;
 namespace fanfold::assembler {
 namespace {
 
+/// An optional would come back through memory, which is slow here.
+constexpr unsigned noRegister = 8;
+
 /// The register that the two characters at `text` name.
-inline std::optional<unsigned> registerAt(const char *text) {
+inline unsigned registerAt(const char *text) {
   constexpr char lowerCase = 040;
   switch (text[0] | lowerCase) {
   case 'r':
-    return text[1] >= '0' && text[1] <= '5' ? std::optional(text[1] - '0')
-                                            : std::nullopt;
+    return text[1] >= '0' && text[1] <= '5' ? text[1] - '0' : noRegister;
   case 's':
-    return (text[1] | lowerCase) == 'p' ? std::optional(stackPointer)
-                                        : std::nullopt;
+    return (text[1] | lowerCase) == 'p' ? stackPointer : noRegister;
   case 'p':
-    return (text[1] | lowerCase) == 'c' ? std::optional(programCounter)
-                                        : std::nullopt;
+    return (text[1] | lowerCase) == 'c' ? programCounter : noRegister;
   default:
-    return std::nullopt;
+    return noRegister;
   }
+}
+
+void setMode(Operand &operand, unsigned mode, unsigned reg,
+             Operand::Extra extra = Operand::Extra::None) {
+  operand.code = {mode, reg};
+  operand.extra = extra;
 }
 
 } // namespace
@@ -39,21 +45,21 @@ Word OperandParser::checkedRegister(const Value &value, const char *start) {
 }
 
 /// Most operands have a register that stands alone, which needs no look-up.
-inline std::optional<unsigned> OperandParser::readPlainRegister() {
+inline unsigned OperandParser::readPlainRegister() {
   const char *at = scanner.position();
-  std::optional<unsigned> number = registerAt(at);
-  if (!number || !symbols.hasDefaultRegisters())
-    return std::nullopt;
+  unsigned number = registerAt(at);
+  if (number == noRegister || !symbols.hasDefaultRegisters())
+    return noRegister;
   const char *end = Scanner::skipBlanks(at + 2);
   if (*end != ',' && *end != ')' && !endsStatement(*end))
-    return std::nullopt;
+    return noRegister;
   scanner.moveTo(end);
   return number;
 }
 
 Word OperandParser::readRegister() {
-  if (std::optional<unsigned> number = readPlainRegister())
-    return static_cast<Word>(*number);
+  if (unsigned number = readPlainRegister(); number != noRegister)
+    return static_cast<Word>(number);
   const char *start = scanner.position();
   if (*start == '(' || *start == '@' || *start == '#')
     reader.expected("a plain register");
@@ -77,81 +83,88 @@ Value OperandParser::readImmediate(bool isFloating) {
 }
 
 /// The operands that start with an expression: R, X and X(R).
-Operand OperandParser::readAddress(unsigned deferred) {
+void OperandParser::readAddress(Operand &operand, unsigned deferred) {
+  using Extra = Operand::Extra;
   const char *start = scanner.position();
-  Value value = expressions.read();
+  const Value &value = operand.value = expressions.read();
   if (scanner.peek() == '(') {
     if (value.isRegister)
       report.error(Flag::Register, scanner.since(start),
                    "an index is a number or an address, not a register");
-    return Operand::indexed(value, readParenthesizedRegister(), deferred);
+    setMode(operand, Indexed + deferred, readParenthesizedRegister(),
+            Extra::Word);
+  } else if (value.isRegister) {
+    setMode(operand, RegisterMode + deferred, checkedRegister(value, start));
+  } else if (reader.enabled.absoluteAddressing && !deferred) {
+    setMode(operand, AutoIncrement + Deferred, programCounter, Extra::Word);
+  } else {
+    setMode(operand, Indexed + deferred, programCounter, Extra::Displacement);
   }
-  if (value.isRegister)
-    return {{RegisterMode + deferred, checkedRegister(value, start)}};
-  if (reader.enabled.absoluteAddressing && !deferred)
-    return Operand::immediate(value, Deferred);
-  return Operand::relative(value, deferred);
 }
 
-Operand OperandParser::readGeneral(bool isFloating) {
-  if (std::optional<unsigned> number = readPlainRegister())
-    return {{RegisterMode, *number}};
+void OperandParser::readGeneral(Operand &operand, bool isFloating) {
+  if (unsigned number = readPlainRegister(); number != noRegister)
+    return setMode(operand, RegisterMode, number);
   unsigned deferred = scanner.consume('@') ? Deferred : RegisterMode;
-  if (scanner.consume('#'))
-    return Operand::immediate(readImmediate(isFloating && !deferred), deferred);
+  if (scanner.consume('#')) {
+    operand.value = readImmediate(isFloating && !deferred);
+    return setMode(operand, AutoIncrement + deferred, programCounter,
+                   Operand::Extra::Word);
+  }
   if (scanner.peek() == '(') {
     unsigned reg = readParenthesizedRegister();
     if (scanner.consume('+'))
-      return {{AutoIncrement + deferred, reg}};
+      return setMode(operand, AutoIncrement + deferred, reg);
     if (char c = scanner.peek();
         c == '*' || c == '/' || c == '&' || c == '!' || c == '-')
       reader.expected(
           "the operand to end (expressions are grouped with < and >)");
-    if (deferred) // There is no such mode as @(R); it means @0(R).
-      return Operand::indexed({}, reg, Deferred);
-    return {{RegisterMode + Deferred, reg}};
+    if (!deferred)
+      return setMode(operand, RegisterMode + Deferred, reg);
+    // There is no such mode as @(R); it means @0(R).
+    operand = Operand::indexed({}, reg, Deferred);
+    return;
   }
   if (const char *start = scanner.position(); scanner.consume('-')) {
     if (scanner.peek() == '(')
-      return {{AutoDecrement + deferred, readParenthesizedRegister()}};
+      return setMode(operand, AutoDecrement + deferred,
+                     readParenthesizedRegister());
     scanner.moveTo(start);
   }
-  return readAddress(deferred);
+  readAddress(operand, deferred);
 }
 
-Operand OperandParser::readOperand(OperandKind kind, OperandAccess access) {
+inline void OperandParser::readOperand(Operand &operand, OperandKind kind,
+                                       OperandAccess access) {
   if (kind == OperandKind::General || kind == OperandKind::FloatSource) {
     expressions.symbolUse = isWritten(access) ? Use::Written : Use::Read;
-    Operand operand = readGeneral(kind == OperandKind::FloatSource);
+    readGeneral(operand, kind == OperandKind::FloatSource);
     expressions.symbolUse = Use::Read;
-    return operand;
+    return;
   }
-  if (kind == OperandKind::Register)
-    return {{RegisterMode, readRegister()}};
-  if (kind == OperandKind::None ||
-      (kind == OperandKind::TrapCode && scanner.atEnd()))
-    return {};
+  setMode(operand, RegisterMode,
+          kind == OperandKind::Register ? readRegister() : 0);
+  if (kind == OperandKind::Register || kind == OperandKind::None)
+    return;
   if (kind != OperandKind::Target && reader.rules.looseOperands)
     scanner.consume('#');
   const char *start = scanner.position();
-  Value value = kind == OperandKind::Number || kind == OperandKind::Accumulator
-                    ? Value{expressions.readAbsolute()}
-                    : expressions.read();
-  return {.value = value, .range = scanner.since(start)};
+  if (kind == OperandKind::TrapCode && scanner.atEnd())
+    operand.value = {};
+  else if (kind == OperandKind::Number || kind == OperandKind::Accumulator)
+    operand.value = {expressions.readAbsolute()};
+  else
+    operand.value = expressions.read();
+  operand.range = scanner.since(start);
 }
 
-Operand OperandParser::readSecond(OperandKind kind, OperandAccess access) {
-  if (kind == OperandKind::None)
-    return {};
-  if (!scanner.consume(','))
-    reader.expected("',' and a second operand");
-  return readOperand(kind, access);
-}
-
-OperandPair OperandParser::read(const Instruction &instruction) {
+const OperandPair &OperandParser::read(const Instruction &instruction) {
   auto [first, second] = operandKinds(instruction.operands);
-  return {readOperand(first, instruction.access[0]),
-          readSecond(second, instruction.access[1])};
+  readOperand(operands[0], first, instruction.access[0]);
+  if (second != OperandKind::None && !scanner.consume(','))
+    reader.expected("',' and a second operand");
+  readOperand(operands[1], second, instruction.access[1]);
+  return operands;
 }
 
 } // namespace fanfold::assembler

@@ -13,25 +13,26 @@ public:
       : reader(reader), scanner(reader.scanner), report(report),
         symbols(symbols), expressions(expressions) {}
 
-  /// The cursor is after the mnemonic.
-  OperandPair read(const Instruction &instruction);
-  Operand readGeneral(bool isFloating);
+  /// The cursor is after the mnemonic. The result lasts until the next call.
+  const OperandPair &read(const Instruction &instruction);
+  /// Operands are filled in place, as Scanner::readName fills a name.
+  void readGeneral(Operand &operand, bool isFloating);
 
 private:
-  std::optional<unsigned> readPlainRegister();
+  unsigned readPlainRegister();
   Word checkedRegister(const Value &value, const char *start);
   Word readRegister();
   unsigned readParenthesizedRegister();
   Value readImmediate(bool isFloating);
-  Operand readAddress(unsigned deferred);
-  Operand readOperand(OperandKind kind, OperandAccess access);
-  Operand readSecond(OperandKind kind, OperandAccess access);
+  void readAddress(Operand &operand, unsigned deferred);
+  void readOperand(Operand &operand, OperandKind kind, OperandAccess access);
 
   StatementReader &reader;
   Scanner &scanner;
   Reporter &report;
   const Symbols &symbols;
   ExpressionParser &expressions;
+  OperandPair operands;
 };
 
 } // namespace fanfold::assembler

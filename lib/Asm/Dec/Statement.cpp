@@ -26,7 +26,8 @@ Value assignable(DecAssembly &as, Value value, StringRef range) {
   return {value.offset, Value::Kind::Undefined, value.isRegister};
 }
 
-void assembleAssignment(DecAssembly &as, const Name &name) {
+void assembleAssignment(DecAssembly &as) {
+  const Name &name = as.reader.operation;
   Scanner &scanner = as.scanner;
   scanner.advance();
   bool isGlobal = scanner.consume('=');
@@ -135,8 +136,7 @@ void callMacro(DecAssembly &as, const Identifier &identifier) {
   as.macros.call(identifier);
 }
 
-void assembleOperation(DecAssembly &as) {
-  Identifier &identifier = as.names[as.reader.operation];
+void assembleOperation(DecAssembly &as, Identifier &identifier) {
   if (identifier.macro)
     return callMacro(as, identifier);
   identifier.wasOperator = true;
@@ -176,7 +176,8 @@ void assembleStatement(DecAssembly &as) {
   Scanner &scanner = as.scanner;
   while (!scanner.atEnd()) {
     const char *start = scanner.position();
-    const Name &name = as.reader.operation = scanner.name();
+    Name &name = as.reader.operation;
+    scanner.readName(name);
     if (!name) {
       StringRef digits = scanner.localSymbol();
       if (!digits.empty() && scanner.consume('='))
@@ -185,11 +186,11 @@ void assembleStatement(DecAssembly &as) {
         return assembleImplicitWords(as, start);
       as.symbols.defineLocalLabel(digits);
     } else if (scanner.consume(':')) {
-      as.symbols.defineLabel(name, scanner.consume(':'));
+      as.symbols.defineLabel(as.reader.operation, scanner.consume(':'));
     } else if (scanner.peek() == '=') {
-      return assembleAssignment(as, name);
+      return assembleAssignment(as);
     } else {
-      assembleOperation(as);
+      assembleOperation(as, as.names[name]);
       if (!std::exchange(as.state.hasMoreStatement, false))
         return;
     }

@@ -161,7 +161,7 @@ void BranchEncoder::reportReach(const Branch &branch, int words) {
                         (words < 0 ? " back" : " ahead") + ", but " + problem))
     return;
   if (Name name = Scanner(range.begin(), reader.nameSyntax()).name();
-      name.spelling == range && symbols.placeOf(name).line != 0)
+      name.spelling == range && symbols.isAt(name, branch.target))
     report.note(symbols.placeOf(name), range,
                 range + " is defined here, at " + octal(branch.target.offset) +
                     "; the branch is at " + octal(emitter.here().offset));

@@ -132,8 +132,15 @@ void Output::closeRecord() {
 }
 
 void Output::bytes(ByteView values) {
-  for (Byte value : values)
-    byte(value);
+  if (!isKeeping ||
+      values.size() > static_cast<size_t>(std::max(limit, next) - next)) {
+    for (Byte value : values)
+      byte(value);
+    return;
+  }
+  next = std::ranges::copy(values, next).out;
+  counter += values.size();
+  generatedBytes += values.size();
 }
 
 void Output::relocate(RldEntry entry) {

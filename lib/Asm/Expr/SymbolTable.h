@@ -45,6 +45,8 @@ struct Identifier {
   /// How the symbol was first written, once it has been.
   llvm::StringRef spelling{};
   uint32_t externalId = 0;
+  /// A dialect with scopes keeps the index of its first entry here, from 1.
+  uint32_t firstEntry = 0;
   std::optional<uint8_t> defaultRegister{};
   bool isMissingMacro = false; ///< An .MCALL of it has failed.
   bool isFetched = false;      ///< Its macro has come from a library.
@@ -59,7 +61,7 @@ public:
   /// Starts with the instructions and registers.
   SymbolTable();
 
-  Identifier &operator[](const Name &name) {
+  [[gnu::always_inline]] Identifier &operator[](const Name &name) {
     Identifier *known = name.isLong ? nullptr : shortNames.lookup(name.key);
     return known ? *known : findOrCreate(name);
   }

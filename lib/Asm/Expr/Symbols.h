@@ -47,6 +47,11 @@ public:
   bool hasDefaultRegisters() const {
     return reader.enabled.registers && !hasRedefinedRegister;
   }
+  /// Whether the source has given the name this value.
+  bool isAt(const Name &name, const Value &value) {
+    const Symbol &symbol = names[name].symbol;
+    return symbol.place.line != 0 && symbol.value.isSameAs(value);
+  }
   Place placeOf(const Name &name) { return names[name].symbol.place; }
   /// Holds a symbol that is spelt nearly so, if an error would be shown.
   SpellingSuggester suggest(llvm::StringRef misspelt) const;

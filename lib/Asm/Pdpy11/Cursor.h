@@ -6,6 +6,8 @@
 
 #include "Source/StatementReader.h"
 
+#include <cstring>
+
 namespace fanfold::assembler::pdpy11 {
 
 class Cursor {
@@ -25,19 +27,24 @@ public:
 
   /// The first token at or after `place`.
   const char *tokenFrom(const char *place) const {
-    for (; place < end; ++place) {
+    // The file ends with a newline, so only that can be its last character.
+    while (place < end) {
+      place = Scanner::skipBlanks(place);
       if (*place == ';')
-        place = std::find(place, end, '\n');
-      else if (!isBlank(*place) && *place != '\n' && *place != '\f')
+        place =
+            static_cast<const char *>(std::memchr(place, '\n', end - place));
+      else if (*place != '\n' && *place != '\f')
         break;
+      ++place;
     }
     return place;
   }
   /// The name or number that starts at `place`, if there is one.
   llvm::StringRef wordAt(const char *place) const {
     const char *stop = place;
-    while (stop < end && isNameCharacter(*stop))
-      ++stop;
+    if (place < end)
+      while (Scanner::isLongNameCharacter(*stop))
+        ++stop;
     return {place, static_cast<size_t>(stop - place)};
   }
   llvm::StringRef word() const { return wordAt(at); }
@@ -67,12 +74,8 @@ public:
 
   /// Makes the line that holds `place` the reader's.
   void reach(const char *place) {
-    while ((!lineEnd || place > lineEnd) && !isStopped) {
-      if (reader.nextLine())
-        lineEnd = input.line().text.end();
-      else
-        stop();
-    }
+    if (!lineEnd || place > lineEnd)
+      readLinesUpTo(place);
   }
   void skipLine() {
     if (isOnSameLine())
@@ -105,6 +108,15 @@ public:
   }
 
 private:
+  [[gnu::noinline]] void readLinesUpTo(const char *place) {
+    while ((!lineEnd || place > lineEnd) && !isStopped) {
+      if (reader.nextLineWithoutScanner())
+        lineEnd = input.line().text.end();
+      else
+        stop();
+    }
+  }
+
   StatementReader &reader;
   Input &input;
   const char *end;

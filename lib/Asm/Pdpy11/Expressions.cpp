@@ -376,18 +376,4 @@ Byte takeCode(Pdpy11Assembly &as, StringRef &text) {
   return code;
 }
 
-std::optional<unsigned> registerNamed(StringRef word) {
-  if (word.size() != 2)
-    return std::nullopt;
-  char first = toUpper(word[0]);
-  char second = toUpper(word[1]);
-  if (first == 'R' && second >= '0' && second <= '7')
-    return second - '0';
-  if (first == 'S' && second == 'P')
-    return stackPointer;
-  if (first == 'P' && second == 'C')
-    return programCounter;
-  return std::nullopt;
-}
-
 } // namespace fanfold::assembler::pdpy11

@@ -102,7 +102,11 @@ Operand readGeneral(Pdpy11Assembly &as) {
   Cursor &cursor = *as.cursor;
   unsigned deferred = cursor.consume('@') ? Deferred : RegisterMode;
   const char *start = cursor.position();
-  if (startsRegister(cursor, start))
+  if (std::optional<unsigned> number = registerNamed(cursor.word())) {
+    cursor.advance(2);
+    return {{RegisterMode + deferred, *number}};
+  }
+  if (cursor.peek() == '%')
     return {{RegisterMode + deferred, readRegister(as)}};
   if (cursor.consume('#'))
     return Operand::immediate(readValue(as, 16), deferred);

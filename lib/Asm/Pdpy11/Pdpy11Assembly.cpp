@@ -14,8 +14,6 @@ namespace fanfold::assembler {
 namespace pdpy11 {
 namespace {
 
-constexpr Word defaultBase = 01000;
-
 std::string withoutDots(StringRef path) {
   llvm::SmallString<128> plain(path);
   llvm::sys::path::remove_dots(plain, true);
@@ -86,10 +84,10 @@ void Pdpy11Assembly::reportUnknown(StringRef word) {
 }
 
 /// The cursor is at a name that is neither a label nor assigned to.
-void Pdpy11Assembly::assembleNamed(StringRef word) {
+/// `after` is the token that follows it.
+void Pdpy11Assembly::assembleNamed(StringRef word, const char *after) {
   const Identifier &identifier = scopes.sharedEntry(word);
   reader.operation = Name::spelt(word);
-  const char *after = cursor->tokenFrom(word.end());
   char next = cursor->charAt(after);
   if (identifier.instruction && next != ',') {
     cursor->takeUpTo(word.end());
@@ -114,10 +112,11 @@ void Pdpy11Assembly::assembleStatement() {
   StringRef word = cursor->word();
   if (word.empty())
     return assembleWordList(*this);
-  char next = cursor->charAt(cursor->tokenFrom(word.end()));
+  const char *after = cursor->tokenFrom(word.end());
+  char next = cursor->charAt(after);
   if (next != ':' && next != '=')
     return isDigit(word.front()) ? assembleWordList(*this)
-                                 : assembleNamed(word);
+                                 : assembleNamed(word, after);
 
   cursor->takeUpTo(word.end());
   cursor->advance();
@@ -149,7 +148,7 @@ void Pdpy11Assembly::assembleStatements() {
     else if (cursor->hasOperand() &&
              !StringRef(" \t:{}").contains(cursor->position()[-1]))
       expected("an operator or the end of the statement");
-    if (bases.lookup(0) + output.byteCount() > addressSpaceSize &&
+    if (programBase + output.byteCount() > addressSpaceSize &&
         !std::exchange(hasOverflowed, true))
       report.error(
           Flag::Addressing, {},
@@ -190,13 +189,13 @@ void Pdpy11Assembly::link(Word base) {
     return;
   // What comes before it in the unit has been given the wrong addresses.
   needsSettling |= output.location() != unit.start || scopes.hasAddresses;
-  bases[unit.number] = base;
   if (unit.number != 0) {
+    bases[unit.number] = base;
     output.runOffset = base - unit.start;
     return;
   }
   output.setLocation(output.location() + base - unit.start);
-  unit.start = base;
+  unit.start = programBase = base;
   output.module.end.offset = base;
 }
 
@@ -206,7 +205,7 @@ void Pdpy11Assembly::assemblePass() {
   visits.clear();
   unitCount = 0;
   hasOverflowed = false;
-  unit = {.start = bases.try_emplace(0, defaultBase).first->second};
+  unit = {.start = programBase};
   output.enterSection(absoluteSection);
   output.setLocation(unit.start);
   output.module.end = {absoluteId, unit.start};

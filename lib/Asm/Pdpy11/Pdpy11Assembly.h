@@ -66,15 +66,31 @@ struct Pdpy11Assembly final : Assembly {
 
 private:
   void assembleStatement();
-  void assembleNamed(llvm::StringRef word);
+  void assembleNamed(llvm::StringRef word, const char *after);
   void reportUnknown(llvm::StringRef word);
 
   llvm::DenseMap<const Identifier *, const Command *> commandsByName;
-  /// The address that each unit was linked for in the last pass, if any.
+  Word programBase = 01000;
+  /// The address that each included file was linked for in the last pass, if
+  /// any.
   llvm::DenseMap<uint32_t, Word> bases;
   uint32_t unitCount = 0;
   bool hasOverflowed = false;
 };
+
+inline std::optional<unsigned> registerNamed(llvm::StringRef word) {
+  if (word.size() != 2)
+    return std::nullopt;
+  char first = toUpper(word[0]);
+  char second = toUpper(word[1]);
+  if (first == 'R' && second >= '0' && second <= '7')
+    return second - '0';
+  if (first == 'S' && second == 'P')
+    return stackPointer;
+  if (first == 'P' && second == 'C')
+    return programCounter;
+  return std::nullopt;
+}
 
 // Expressions.cpp
 
@@ -88,7 +104,6 @@ Value checkedValue(Pdpy11Assembly &as, const Number &number, unsigned bits,
                    llvm::StringRef range);
 /// Takes a character or an escape off `text`, and returns its code.
 Byte takeCode(Pdpy11Assembly &as, llvm::StringRef &text);
-std::optional<unsigned> registerNamed(llvm::StringRef word);
 
 // Instructions.cpp
 

@@ -34,25 +34,35 @@ void Scopes::leaveFile(FileScope outer) {
 }
 
 Identifier &Scopes::sharedEntry(StringRef name) const {
-  if (isDigit(name.front()))
+  if (name.size() > significantLength)
     return as.names[Name::spelt(name)];
-  return as.names[Scanner(name.begin(), NameSyntax::Long).name()];
+  uint64_t key = 0;
+  for (char c : name)
+    key = key << 8 | static_cast<uint8_t>(toUpper(c));
+  return as.names[{name, key}];
 }
 
-const Scopes::Entry *Scopes::lookup(StringRef name) const {
-  const Identifier *shared = &sharedEntry(name);
-  const Entry *own = byScope.lookup({shared, scopeOf(name)});
-  return own ? own : exported.lookup(shared);
+Scopes::Entry *Scopes::findIn(uint32_t scope, const Identifier &shared) {
+  if (shared.firstEntry == 0)
+    return nullptr;
+  Entry &first = entries[shared.firstEntry - 1];
+  return first.scope == scope ? &first : byScope.lookup({&shared, scope});
 }
 
-std::optional<int64_t> Scopes::find(StringRef name) const {
+const Scopes::Entry *Scopes::lookup(StringRef name) {
+  const Identifier &shared = sharedEntry(name);
+  const Entry *own = findIn(scopeOf(name), shared);
+  return own ? own : exported.lookup(&shared);
+}
+
+std::optional<int64_t> Scopes::find(StringRef name) {
   const Entry *entry = lookup(name);
   if (!entry || !entry->identifier->symbol.isDefined())
     return std::nullopt;
   return entry->value;
 }
 
-bool Scopes::isVariable(StringRef name) const {
+bool Scopes::isVariable(StringRef name) {
   const Entry *entry = lookup(name);
   return entry && entry->identifier->symbol.isAssigned &&
          as.symbols.isCurrent(entry->identifier->symbol);
@@ -60,7 +70,8 @@ bool Scopes::isVariable(StringRef name) const {
 
 void Scopes::reportUndefined(StringRef name, const Entry *entry) {
   const Identifier &shared = sharedEntry(name);
-  as.symbols.noteUse(entry ? *entry->identifier : shared, name, Use::Read);
+  if (entry || shared.firstEntry == 0)
+    as.symbols.noteUse(entry ? *entry->identifier : shared, name, Use::Read);
   auto other = as.report.wantsError()
                    ? std::ranges::find(entries, &shared, &Entry::shared)
                    : entries.end();
@@ -99,15 +110,21 @@ Number Scopes::valueOf(StringRef name, Use use) {
 }
 
 Scopes::Entry &Scopes::ownEntry(StringRef name) {
-  const Identifier &shared = sharedEntry(name);
-  Entry *&entry = byScope[{&shared, scopeOf(name)}];
-  if (entry)
-    return *entry;
+  Identifier &shared = sharedEntry(name);
+  uint32_t scope = scopeOf(name);
+  if (Entry *known = findIn(scope, shared))
+    return *known;
   // Earlier lines of this file have taken it for another file's.
   as.needsSettling |= exported.contains(&shared);
-  entry = &entries.emplace_back(Entry{&as.names.makeNamesake(shared), &shared});
-  entry->identifier->symbol.isLocal = isDigit(name.front());
-  return *entry;
+  Entry &entry = entries.emplace_back(Entry{&shared, &shared, scope});
+  if (shared.firstEntry == 0) {
+    shared.firstEntry = static_cast<uint32_t>(entries.size());
+  } else {
+    entry.identifier = &as.names.makeNamesake(shared);
+    byScope[{&shared, scope}] = &entry;
+  }
+  entry.identifier->symbol.isLocal = isDigit(name.front());
+  return entry;
 }
 
 void Scopes::exportEntry(Entry &entry, StringRef range) {

@@ -23,6 +23,7 @@ class Scopes {
   struct Entry {
     Identifier *identifier;
     const Identifier *shared; ///< The entry of its name in the symbol table.
+    uint32_t scope;
     int64_t value = 0;
   };
 
@@ -51,9 +52,9 @@ public:
   Identifier &sharedEntry(llvm::StringRef name) const;
   Number valueOf(llvm::StringRef name, Use use);
   /// The value, without an error if there is none.
-  std::optional<int64_t> find(llvm::StringRef name) const;
+  std::optional<int64_t> find(llvm::StringRef name);
   /// Whether this pass has assigned to the name.
-  bool isVariable(llvm::StringRef name) const;
+  bool isVariable(llvm::StringRef name);
 
   void defineLabel(llvm::StringRef name, bool isExported);
   void assign(llvm::StringRef name, const Number &number, bool isExported);
@@ -64,7 +65,8 @@ private:
   uint32_t scopeOf(llvm::StringRef name) const {
     return isDigit(name.front()) ? file.block : file.id;
   }
-  const Entry *lookup(llvm::StringRef name) const;
+  Entry *findIn(uint32_t scope, const Identifier &shared);
+  const Entry *lookup(llvm::StringRef name);
   Entry &ownEntry(llvm::StringRef name);
   Entry *define(llvm::StringRef name, bool isExported);
   void exportEntry(Entry &entry, llvm::StringRef range);
@@ -74,6 +76,7 @@ private:
   FileScope file;
   uint32_t scopeCount = 0;
   std::deque<Entry> entries;
+  /// Most names have one entry, which is found without this.
   llvm::DenseMap<std::pair<const Identifier *, uint32_t>, Entry *> byScope;
   llvm::DenseMap<const Identifier *, Entry *> exported;
 };

@@ -48,7 +48,7 @@ struct Name {
   bool isLong = false;  ///< More than the characters in the key count.
   bool isExact = false; ///< Letter case counts too.
 
-  /// A long name of any form, such as one that starts with a digit.
+  /// A name of which every character counts, in either letter case.
   static Name spelt(llvm::StringRef spelling) { return {spelling, 1, true}; }
   /// A name of which every character counts as it is written.
   static Name exact(llvm::StringRef spelling) {
@@ -71,10 +71,11 @@ enum class NameSyntax : uint8_t {
 class Scanner {
 public:
   Scanner() = default;
-  Scanner(const char *start, NameSyntax syntax)
-      : nameCharacters(syntax == NameSyntax::Dec ? &decAlphabet
-                                                 : &longAlphabet),
-        hasLongNames(syntax == NameSyntax::Long) {
+  Scanner(const char *start, NameSyntax syntax) { restart(start, syntax); }
+
+  void restart(const char *start, NameSyntax syntax) {
+    nameCharacters = syntax == NameSyntax::Dec ? &decAlphabet : &longAlphabet;
+    hasLongNames = syntax == NameSyntax::Long;
     moveTo(start);
   }
 
@@ -84,7 +85,10 @@ public:
   bool atName() const { return isNameCharacter(*cursor) && !isDigit(*cursor); }
   bool isNameCharacter(char c) const { return fold(c) != 0; }
 
-  static const char *skipBlanks(const char *place) {
+  static bool isLongNameCharacter(char c) {
+    return longAlphabet[static_cast<uint8_t>(c)] != 0;
+  }
+  [[gnu::always_inline]] static const char *skipBlanks(const char *place) {
     // One comparison dismisses most characters, and one takes each space.
     while (static_cast<uint8_t>(*place) <= ' ') {
       while (*place == ' ')
@@ -95,7 +99,9 @@ public:
     }
     return place;
   }
-  void moveTo(const char *place) { cursor = skipBlanks(place); }
+  [[gnu::always_inline]] void moveTo(const char *place) {
+    cursor = skipBlanks(place);
+  }
 
   void advance() { moveTo(cursor + 1); }
 
@@ -108,8 +114,18 @@ public:
 
   /// Reads a name, or returns an empty one if none starts here.
   Name name() {
+    Name found;
+    readName(found);
+    return found;
+  }
+  /// The same, in place. A copy of a structure that has just been written field
+  /// by field stalls the processor.
+  [[gnu::always_inline]] void readName(Name &name) {
+    name.key = 0;
+    name.spelling = {};
+    name.isLong = false;
     if (!atName())
-      return {};
+      return;
     const char *end = cursor;
     uint64_t key = 0;
     for (uint8_t c; (c = fold(*end)) != 0; ++end)
@@ -121,7 +137,9 @@ public:
         key = key << 8 | fold(c);
     }
     moveTo(end);
-    return {spelling, key, spelling.size() > significantLength && hasLongNames};
+    name.spelling = spelling;
+    name.key = key;
+    name.isLong = spelling.size() > significantLength && hasLongNames;
   }
 
   /// Reads a local symbol such as 10$ and returns its digits, if one is here.

@@ -68,12 +68,14 @@ private:
 
 /// Takes the next line off `text`, and moves `place` on to it. It fills `line`
 /// in place, as copying a structure that has just been written stalls.
-inline void takeLine(llvm::StringRef &text, Place &place, Line &line) {
+[[gnu::always_inline]] inline void takeLine(llvm::StringRef &text, Place &place,
+                                            Line &line) {
   line.startsPage = text.consume_front("\f");
   size_t size = text.find('\n');
   line.text = text.take_front(size);
   text = text.drop_front(size + 1);
-  place = line.place = {place.file, place.line + (line.startsPage ? 0 : 1)};
+  line.place.file = place.file;
+  line.place.line = place.line += line.startsPage ? 0 : 1;
 }
 
 } // namespace fanfold::assembler

@@ -56,7 +56,7 @@ bool StatementReader::nextLineInFull(bool conditionalsOnly) {
     listing.beginLine(input.line(), input.isExpanding() || input.isRereading());
   if (enabled.cardColumns && input.line().text.size() > cardColumns)
     input.replaceText(input.line().text.take_front(cardColumns));
-  scanner = Scanner(input.line().text.begin(), nameSyntax());
+  scanner.restart(input.line().text.begin(), nameSyntax());
   return true;
 }
 
@@ -191,9 +191,9 @@ StringRef StatementReader::readBracketedArgument() {
     else if (*end == '>' && --depth == 0)
       break;
   if (*end == '\n')
-    report.error(Flag::Addressing, here(),
-                 "no '>' closes this argument; to pass a lone '<', write "
-                 "the argument as ^/TEXT/");
+    report.slip(Flag::Addressing, here(),
+                "no '>' closes this argument; to pass a lone '<', write "
+                "the argument as ^/TEXT/");
   scanner.moveTo(*end == '\n' ? end : end + 1);
   return {start, static_cast<size_t>(end - start)};
 }

@@ -50,8 +50,13 @@ public:
       return nextLineInFull(conditionalsOnly);
     if (!fetchLine(conditionalsOnly))
       return false;
-    scanner = Scanner(input.line().text.begin(), nameSyntax());
+    scanner.restart(input.line().text.begin(), nameSyntax());
     return true;
+  }
+  /// The same, for a dialect that has a cursor of its own.
+  bool nextLineWithoutScanner() {
+    return listing.isOn() ? nextLineInFull(false)
+                          : !report.isAbandoned() && fetchLine(false);
   }
   void reportInputLimit(Input::Status status);
   void skipRestOfLine() { scanner.moveTo(input.line().text.end()); }

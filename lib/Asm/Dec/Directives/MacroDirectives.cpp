@@ -59,7 +59,8 @@ void findAddressingMode(DecAssembly &as) {
   if (!as.input.innermostExpansion() && !as.rules.looseOperands)
     return reportOutsideMacro(as);
   assignMeasure(as, [&] {
-    Operand operand = as.operands.readGeneral(false);
+    Operand operand;
+    as.operands.readGeneral(operand, false);
     if (operand.value.isUndefined() && as.fixups.isOn())
       as.fixups.defer(Fixups::Field::None, operand.value);
     return operand.code.bits();
