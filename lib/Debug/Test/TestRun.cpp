@@ -30,7 +30,7 @@ bool onlyTests(Word opcode) {
   return (isTst || isBit) && !steps(opcode);
 }
 
-/// Counts the program's own work. It leaves out system code, and each turn of a
+/// Counts the program's own work. It leaves out the monitor, and each turn of a
 /// loop that only tests a flag, since how long a device takes is not up to the
 /// program.
 class WorkCounter final : public Observer {
@@ -40,7 +40,8 @@ public:
 
   void onSteps(llvm::ArrayRef<Step> steps, std::uint64_t time) override {
     for (const Step &step : steps) {
-      if (!program.isSystem(step.pc))
+      // A source can put its own lines in a system section, and they count.
+      if (!program.isSystem(step.pc) || program.entryAt(step.pc))
         count(step, time);
       ++time;
     }
