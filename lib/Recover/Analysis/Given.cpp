@@ -174,8 +174,12 @@ std::string checkHint(const Program &program, const Hint &hint, Span span) {
       llvm::is_contained({Code, Radix50, Pointer, Number, Arguments, Base},
                          hint.kind))
     return address + " is odd, and this hint is for a word";
-  if (hint.kind == Base && hint.segment != rootSegment)
-    return "an overlay has no base of its own";
+  if (hint.kind == Base &&
+      (program.image.hasOverlays() || program.image.relocations))
+    return "the linker settles the base of a REL image or an overlaid program";
+  if ((hint.kind == Pointer || hint.kind == Number) &&
+      program.image.relocations && !hint.origin && !hint.value)
+    return "a REL image has its own list of the words that are pointers";
   if (!llvm::is_contained({Name, Symbol, Base, Accessed}, hint.kind) &&
       !program.byte(span.begin))
     return "nothing is loaded at " + address +

@@ -67,7 +67,7 @@ private:
   std::string nameOf(unsigned side, Position at) const;
   bool holdSameBytes(Statements removed, Statements inserted) const;
   void printEdit(Statements removed, Statements inserted);
-  void printStatement(unsigned side, const Statement &statement);
+  void printStatement(unsigned side, Statement statement);
   void printRawDifferences();
   void countMoves(Position before, Position after, std::uint32_t size);
 
@@ -107,10 +107,18 @@ std::string Explainer::nameOf(unsigned side, Position at) const {
   return at == start ? name : name + "+" + octal(at - start, 1);
 }
 
-void Explainer::printStatement(unsigned side, const Statement &statement) {
+void Explainer::printStatement(unsigned side, Statement statement) {
   constexpr unsigned wordsWidth = 22;
   constexpr unsigned textWidth = 32;
   const Program &program = sides[side].program;
+  // An instruction that was put before an entry point is reached by nothing.
+  if (const Cell &cell = program[statement.at];
+      statement.kind == Statement::Kind::Words && statement.size == 2 &&
+      !cell.target && !cell.isArgument &&
+      cell.instruction.flow == FlowKind::Next && cell.instruction.length == 1 &&
+      cell.value >= 0100 &&
+      program[statement.end()].content == Content::Instruction)
+    statement.kind = Statement::Kind::Instruction;
   const bool isInWords = statement.kind == Statement::Kind::Instruction ||
                          statement.kind == Statement::Kind::Radix50;
   std::string words;
@@ -142,16 +150,35 @@ void Explainer::printStatement(unsigned side, const Statement &statement) {
   }
 }
 
-/// The analysis may cut the same bytes differently in the two programs.
+/// The analysis may cut the same words differently in the two programs, as code
+/// in one and data in the other. Any of those words may then be an address.
 bool Explainer::holdSameBytes(Statements removed, Statements inserted) const {
-  const auto bytesOf = [&](unsigned side, Statements statements) {
-    std::vector<std::optional<Byte>> bytes;
-    for (const Statement &statement : statements)
-      for (Position at = statement.at; at < statement.end(); ++at)
-        bytes.push_back(sides[side].program.byte(at));
-    return bytes;
+  if (removed.empty() || inserted.empty())
+    return removed.empty() && inserted.empty();
+  const Position before = removed.front().at;
+  const Position after = inserted.front().at;
+  const Position size = removed.back().end() - before;
+  if (size != inserted.back().end() - after || size > addressSpaceSize)
+    return false;
+  const bool isCutAlike = std::ranges::equal(
+      removed, inserted, {}, &Statement::kind, &Statement::kind);
+  const auto hasMoved = [&](Position offset) {
+    const std::optional<Word> a = sides[0].program.word(before + offset);
+    const std::optional<Word> b = sides[1].program.word(after + offset);
+    const auto isSame = [&](Word from, Word to) {
+      return sides[0].program.isInside(from)
+                 ? pairs.isSamePlace(sides[0].program.resolve(before, from), to)
+                 : from == to;
+    };
+    return !isCutAlike && a && b &&
+           (isSame(*a, *b) ||
+            isSame(*a + before + offset + 2, *b + after + offset + 2));
   };
-  return bytesOf(0, removed) == bytesOf(1, inserted);
+  for (Position i = 0; i < size; ++i)
+    if (sides[0].program.byte(before + i) != sides[1].program.byte(after + i) &&
+        !hasMoved(i - (before + i) % 2))
+      return false;
+  return true;
 }
 
 void Explainer::printEdit(Statements removed, Statements inserted) {
@@ -300,8 +327,12 @@ bool fanfold::printDifferences(const ComparedImage &first,
   using namespace recover;
   const Image &a = first.image;
   const Image &b = second.image;
-  if (a.mergedRanges() == b.mergedRanges() && overlaysOf(a) == overlaysOf(b) &&
-      haveSameStart(a, b) &&
+  // An RT-11 image has zeros in its gaps, and its bitmap says what is loaded.
+  const bool areRt11 =
+      first.origin == ImageOrigin::Rt11 && second.origin == ImageOrigin::Rt11;
+  if ((areRt11 ? flatten(a.ranges) == flatten(b.ranges)
+               : a.mergedRanges() == b.mergedRanges()) &&
+      overlaysOf(a) == overlaysOf(b) && haveSameStart(a, b) &&
       a.relocations.has_value() == b.relocations.has_value() &&
       relocatedWords(a) == relocatedWords(b))
     return false;
