@@ -26,7 +26,7 @@ configure_file(${CMAKE_CURRENT_LIST_DIR}/FanfoldConfig.cmake ${package_dir} COPY
 
 install(DIRECTORY ${PROJECT_BINARY_DIR}/share/ DESTINATION share)
 install(DIRECTORY docs DESTINATION share/doc/fanfold)
-install(FILES README.md DESTINATION share/doc/fanfold)
+install(FILES README.md CHANGELOG.md DESTINATION share/doc/fanfold)
 install(FILES LICENSE DESTINATION share/doc/fanfold RENAME copyright)
 
 set(CPACK_GENERATOR DEB TGZ)
