@@ -131,7 +131,9 @@ void Clues::findInInstruction(const Candidate &candidate, Position at) {
         program.origin == ImageOrigin::Rt11 && found[IsMoved] &&
         (*named == sav::stackWord || *named == swapAddressWord);
     use = uses.ofVariable(program.resolve(at, *named));
-    if (use == Use::Address && !found[IsMoved] && !found[IsCompared])
+    // What is stored over an instruction is another instruction.
+    if ((use == Use::Address && !found[IsMoved] && !found[IsCompared]) ||
+        program[program.resolve(at, *named)].content == Content::Instruction)
       use = Use::Count;
   } else {
     found.set(other.code.reg == stackPointer ? IsPushed : GoesToRecord);

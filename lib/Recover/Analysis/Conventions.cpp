@@ -166,6 +166,7 @@ bool isLaterRequest(const Program &program, Word trap) {
 
 SequelCosts expectedOfTrap(const Program &program, Word trap) {
   constexpr Word exitRequest = 0104350;
+  constexpr Word errorRequest = 0104376;
   if (!isLaterRequest(program, trap)) {
     // Most handlers pass control on through a table, and so show nothing.
     const ReturnTracker handler(program, program[vectorOf(trap)].value,
@@ -174,7 +175,10 @@ SequelCosts expectedOfTrap(const Program &program, Word trap) {
                ? expectedOfRoutine(handler, programCounter)
                : anySequel;
   }
-  return expecting(trap == exitRequest ? noReturnSequel : 0, 14);
+  return expecting(trap == exitRequest    ? noReturnSequel
+                   : trap == errorRequest ? 1
+                                          : 0,
+                   14);
 }
 
 } // namespace

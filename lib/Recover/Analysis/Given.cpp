@@ -31,6 +31,9 @@ void applyHeader(Program &program) {
   for (Position at = sav::transferWord; at <= sav::highLimitWord; at += 2)
     program.edit(at).given = Content::Words;
   program.edit(sav::jobStatusWord).givenAsAddress = false;
+  // A call of a global that the link did not find goes to 0.
+  if (program[0].value == 0)
+    program.edit(0).given = Content::Words;
   program.edit(sav::transferWord).isOmitted = true;
   Cell &limit = program.edit(sav::highLimitWord);
   limit.isOmitted = limit.value + 2U == program.end;

@@ -23,6 +23,7 @@ private:
   void examineDistance(Position at);
   void examineOffsetTable(Position at);
   void examineNegation(Position at);
+  void examineOverlayHandler();
   void examineTrapHandler(const Instruction &trap);
   void consider(Position at, std::optional<Position> instruction,
                 GeneralOperand operand);
@@ -160,6 +161,19 @@ void PointerFinder::examineTrapHandler(const Instruction &trap) {
   });
 }
 
+/// The handler indexes its table with a segment's ID, and the IDs begin at 6.
+void PointerFinder::examineOverlayHandler() {
+  const Position table = program.overlayTable.begin;
+  for (Position at = program.base; at < table; at += 2)
+    if (Cell &cell = program.edit(at);
+        cell.content == Content::Operand && cell.givenAsAddress != false &&
+        cell.value + overlayIdWord(1) == static_cast<Word>(table) &&
+        at + 0400 > table) {
+      cell.givenAsAddress = true;
+      cell.target = table;
+    }
+}
+
 void PointerFinder::examineInstruction(Position at) {
   using enum Opcode;
   const FetchedInstruction &instruction = program[at].instruction;
@@ -205,6 +219,7 @@ void PointerFinder::adjustIndex(const Candidate &candidate) {
 }
 
 void PointerFinder::run() {
+  examineOverlayHandler();
   for (const Opcode trap : {Opcode::Emt, Opcode::Trap})
     examineTrapHandler(instructionFor(trap));
   program.forEachCell([&](Position at, const Cell &cell) {

@@ -140,15 +140,17 @@ Statement Cutter::statementAt(Position at) const {
             [&](Position next) { return isZero(next) && isZero(next + 1); });
         size >= shortestBuffer)
       return {Kind::Zeros, at, size};
-  if (at < usualBase && at % 4 == 0 && (cell.isVector || cell.value == at + 2))
+  const auto beginsVector = [&](Position word) {
+    return word < usualBase && word % 4 == 0 &&
+           (program[word].isVector || program[word].value == word + 2);
+  };
+  if (beginsVector(at))
     return {kind, at, grow(4, always)};
   // A word in doubt has a line of its own, so that the mark says which it is.
-  return {
-      kind, at, grow(2 * wordsInLine, [&](Position next) {
-        return !cell.hasDoubtfulValue && !program[next].hasDoubtfulValue &&
-               !(next < usualBase && next % 4 == 0 &&
-                 (program[next].isVector || program[next].value == next + 2));
-      })};
+  return {kind, at, grow(2 * wordsInLine, [&](Position next) {
+            return !cell.hasDoubtfulValue && !program[next].hasDoubtfulValue &&
+                   !beginsVector(next);
+          })};
 }
 
 /// Writes bytes as the operand of .ASCII.
