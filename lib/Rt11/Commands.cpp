@@ -63,8 +63,7 @@ std::vector<Word> optionWords(const CommandString &command) {
 /// another.
 std::optional<std::string> Server::readCommand(llvm::StringRef prompt,
                                                bool takesArguments) {
-  const std::string first =
-      takesArguments ? commandFromArguments(job.arguments) : "";
+  std::string first = takesArguments ? commandFromArguments(job.arguments) : "";
   if (!first.empty() && !std::exchange(state.hasTakenArguments, true)) {
     state.isCommandScripted = true;
     return first;

@@ -7,8 +7,6 @@
 
 namespace fanfold {
 
-constexpr llvm::StringLiteral strayHaltWarning = "stray-halt";
-
 enum class Outcome : std::uint8_t {
   Success,
   Failure,

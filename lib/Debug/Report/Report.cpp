@@ -68,9 +68,10 @@ Outcome Reporter::report(Event ending) {
   return Outcome::Failure;
 }
 
+namespace {
+
 /// A run that has ended well still fails if part of what was asked is undone.
-static Outcome checkNothingIsLeft(const Run &run, Event ending,
-                                  Diagnostics &diags) {
+Outcome checkNothingIsLeft(const Run &run, Event ending, Diagnostics &diags) {
   if (!run.awaitedText().empty())
     diags.error({}, "the program had yet to print " +
                         quoted(run.awaitedText()) +
@@ -82,6 +83,8 @@ static Outcome checkNothingIsLeft(const Run &run, Event ending,
     return Outcome::Success;
   return Outcome::Failure;
 }
+
+} // namespace
 
 Outcome reportEnding(Run &run, Event ending, const Program &program,
                      Diagnostics &diags) {

@@ -29,8 +29,7 @@ void addDebugOptions(CommandLine &options, RunSettings &settings) {
                     storeOverCodeWarning, readOnlyStoreWarning,
                     transferOverCodeWarning, oddAccessWarning,
                     unsetRegisterWarning, clobberedRegisterWarning,
-                    replacedOverlayWarning, strayHaltWarning,
-                    sourceChangedWarning});
+                    replacedOverlayWarning, sourceChangedWarning});
 }
 
 } // namespace fanfold
