@@ -157,27 +157,29 @@ void FlowChecker::onTrap(const Trap &trap, Word returnAddress) {
 }
 
 /// A return from a trap ends its batch, so the processor is as it has left it.
-void FlowChecker::returnFromHandler(const Step &step) {
+FlowChecker::Doubt FlowChecker::doubtAfter(const Handler &handler,
+                                           unsigned reg) const {
   constexpr Word registerSet = 04000;
+  const Doubt &before = handler.before[reg];
+  // A monitor answers in R0, perhaps with the value that was there.
+  if (!handler.isInterrupt && reg == 0)
+    return {};
+  if ((handler.psw ^ processor.psw()) & registerSet)
+    return before;
+  if (processor.reg(reg) != handler.values[reg])
+    return before.kind == Doubt::Kind::Unset ? Doubt() : handler.changes[reg];
+  // An unset register that the handler has written may or may not be restored,
+  // and the stack has shown which.
+  const bool wasWritten = handler.changes[reg].kind != Doubt::Kind::None;
+  return wasWritten && before.kind == Doubt::Kind::Unset ? doubts[reg] : before;
+}
+
+void FlowChecker::returnFromHandler(const Step &step) {
   // A monitor moves the return address to take its arguments off the stack.
   if (!handlers.empty() && handlers.back().returnAddress == step.nextPc &&
       (!isInInterrupt() || handlers.back().sp == step.spBefore)) {
-    const Handler &handler = handlers.back();
-    const bool isSameSet = ((handler.psw ^ processor.psw()) & registerSet) == 0;
-    for (unsigned reg = 0; reg < registerCount; ++reg) {
-      const Doubt &before = handler.before[reg];
-      const bool isResult = !handler.isInterrupt && reg == 0;
-      if (isResult)
-        doubts[reg] = {};
-      else if (!isSameSet)
-        doubts[reg] = before;
-      else if (processor.reg(reg) != handler.values[reg])
-        doubts[reg] =
-            before.kind == Doubt::Kind::Unset ? Doubt() : handler.changes[reg];
-      else if (before.kind == Doubt::Kind::Clobbered ||
-               handler.changes[reg].kind == Doubt::Kind::None)
-        doubts[reg] = before;
-    }
+    for (unsigned reg = 0; reg < registerCount; ++reg)
+      doubts[reg] = doubtAfter(handlers.back(), reg);
     handlers.pop_back();
   } else {
     dropHandlersBelow(step.spBefore + 1, step.modeBefore);

@@ -56,6 +56,7 @@ private:
   void noteWrite(const Step &step, const RegisterEffects &effects,
                  unsigned reg);
   void followStack(const Step &step, const RegisterEffects &effects);
+  Doubt doubtAfter(const Handler &handler, unsigned reg) const;
   void returnFromHandler(const Step &step);
   void dropHandlersBelow(Word sp, unsigned mode);
   void checkOverlay(const Step &step);

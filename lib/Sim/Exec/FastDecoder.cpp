@@ -110,7 +110,7 @@ public:
     slot.handler = fast::returnFromTrap;
   }
   void control(Opcode opcode);
-  void reserved() {}
+  void reserved();
   void jmp();
   void jsr();
   void rts();
@@ -309,6 +309,17 @@ void Decoder::preferDirect(Handler handler) {
     return;
   slot.handler = handler;
   aimAt(target.word);
+}
+
+void Decoder::reserved() {
+  const bool isForFp11 =
+      ir >= instructionFor(Opcode::Cfcc).value && cpu.traits.fp11.present;
+  if (isForFp11 || space.fastPath.isObserved ||
+      space.fastPath.stops.stopsOn(TrapCause::ReservedInstruction))
+    return;
+  slot.handler = fast::reserved;
+  slot.trap = {010, pc};
+  slot.cost += static_cast<Cost>(cpu.instructionTimes.ofTrap);
 }
 
 void Decoder::jmp() {

@@ -9,12 +9,12 @@ namespace fanfold::fast {
 
 /// Goes on at `pc` after an instruction that has loaded the whole PSW. That may
 /// have chosen another address space, or let an interrupt in.
-[[gnu::always_inline]] inline Budget proceedWithStatus(Cpu &cpu,
-                                                       AddressSpace &space,
-                                                       const Slot *slot,
-                                                       Budget budget, Word pc) {
+[[gnu::always_inline]] inline Budget
+proceedWithStatus(Cpu &cpu, AddressSpace &space, const Slot *slot,
+                  Budget budget, Word pc, bool isRecorded = false) {
   AddressSpace &after = space.fastPath.currentSpace();
-  const Slot *done = after.slotAt(space.addressOf(slot));
+  // Leaving records the last instruction in MMR2, unless the caller has.
+  const Slot *done = isRecorded ? nullptr : after.slotAt(space.addressOf(slot));
   const Slot *next = after.slotAt(pc);
   pay(budget, slot->cost);
   if (cpu.wouldInterrupt(cpu.status)) [[unlikely]]
@@ -113,6 +113,19 @@ inline Budget trapInstruction(Cpu &cpu, AddressSpace &space, const Slot *slot,
   if (cpu.status != before)
     space.leaveOut(slot);
   return proceedWithStatus(cpu, space, slot, budget, cpu.pc());
+}
+
+/// Small machines emulate the instructions that they lack by this trap. Unlike
+/// that of an EMT, it is recorded by memory management.
+inline Budget reserved(Cpu &cpu, AddressSpace &space, const Slot *slot,
+                       Budget budget, const Slot * /*previous*/) {
+  if (!space.fastPath.enterHandler(slot->trap.vector, slot->trap.returnAddress))
+      [[unlikely]]
+    return decline(cpu, space, slot, budget);
+  cpu.instructionPc = space.addressOf(slot);
+  cpu.mmu.beginInstruction(cpu.instructionPc);
+  cpu.mmu.beginTrap(slot->trap.vector);
+  return proceedWithStatus(cpu, space, slot, budget, cpu.pc(), true);
 }
 
 inline Budget returnFromTrap(Cpu &cpu, AddressSpace &space, const Slot *slot,
