@@ -139,18 +139,19 @@ Number Evaluator::apply(char op, const Number &left, const Number &right,
                         StringRef range) {
   if (!left.isKnown || !right.isKnown)
     return unknownNumber;
-  std::optional<int64_t> value;
-  if ((op == '/' || op == '%') && right.value == 0)
-    as.report.error(Flag::Addressing, range, "this divides by zero");
-  else if ((op == '<' || op == '>') && right.value < 0)
-    as.report.error(
-        Flag::Addressing, range,
-        "the count of this shift is negative; '_' shifts either way");
-  else if (!(value = calculate(op, left.value, right.value)))
-    as.report.error(Flag::Truncation, range,
-                    "this value needs more than the limit of 64 bits");
-  if (!value)
+  auto fail = [&](Flag flag, StringRef message) {
+    as.report.error(flag, range, message);
     return unknownNumber;
+  };
+  if ((op == '/' || op == '%') && right.value == 0)
+    return fail(Flag::Addressing, "this divides by zero");
+  if ((op == '<' || op == '>') && right.value < 0)
+    return fail(Flag::Addressing,
+                "the count of this shift is negative; '_' shifts either way");
+  std::optional<int64_t> value = calculate(op, left.value, right.value);
+  if (!value)
+    return fail(Flag::Truncation,
+                "this value needs more than the limit of 64 bits");
   bool isAddress = left.isAddress != right.isAddress &&
                    (op == '+' || (op == '-' && left.isAddress));
   if (isAddress)

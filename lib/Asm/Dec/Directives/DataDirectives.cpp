@@ -211,6 +211,7 @@ llvm::ArrayRef<Directive> dataDirectives() { return dataTable; }
 void assembleWords(DecAssembly &as) {
   as.emitter.requireEvenLocation();
   forEachValue(as, [&](const Value &value, StringRef /*range*/) {
+    as.positions.noteAnchor(value, PositionChecker::Anchor::Taken);
     as.emitter.word(value);
   });
 }
