@@ -38,7 +38,7 @@ def write_project(folder: Path, macro11: Path, pclink11: Path) -> None:
     names = [f"m{number:02}" for number in range(MODULES)]
     for number, name in enumerate(names):
         (folder / f"{name}.mac").write_text(module(number))
-    (folder / "fanfold.project").write_text(" ".join(f"{name}.mac" for name in names) + "\n-o ours.sav --map ours.map\n")
+    (folder / "fanfold.project").write_text("".join(f"{name}.mac\n" for name in names) + "-o ours.sav --map ours.map\n")
     (folder / "Makefile").write_text(
         f"peer.sav: {' '.join(f'{name}.obj' for name in names)}\n\t{pclink11} $^ -MAP -EXECUTE:$@\n"
         f"%.obj: %.mac\n\t{macro11} -rt11 -o $@ $<\n")

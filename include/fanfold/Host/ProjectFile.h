@@ -30,7 +30,8 @@ struct ProjectFile {
 };
 
 /// An option's value, with the paths in it made to start from `folder`.
-std::string valueFrom(llvm::StringRef value, OptionValue::Kind kind, llvm::StringRef folder);
+std::string valueFrom(llvm::StringRef value, OptionValue::Kind kind,
+                      llvm::StringRef folder);
 
 /// For an editor, which is told of faults at their lines.
 std::vector<BuildSettings> readProjectFile(const InputFile &file,
