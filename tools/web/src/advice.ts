@@ -18,7 +18,10 @@ function reword(text: string): string {
   const followable = (clause: string) => clause.split(", or ").filter((way) => !commandLine.test(way));
   const [statement = "", ...ways] = cause.split(", or ");
   const clauses = [[statement, ...ways.flatMap(followable)], ...advice.map(followable)];
-  return clauses.filter((clause) => clause.length > 0).map((clause) => clause.join(", or ")).join("; ");
+  return clauses
+    .filter((clause) => clause.length > 0)
+    .map((clause) => clause.join(", or "))
+    .join("; ");
 }
 
 export function forThePage(message: Message): Message {

@@ -3,8 +3,26 @@
 import { defaultKeymap, history, historyKeymap, indentMore, insertTab } from "@codemirror/commands";
 import { indentUnit } from "@codemirror/language";
 import { setDiagnostics, type Diagnostic } from "@codemirror/lint";
-import { Compartment, EditorState, RangeSet, StateEffect, StateField, Transaction, type Extension, type Line } from "@codemirror/state";
-import { Decoration, EditorView, GutterMarker, gutter, highlightActiveLine, highlightSpecialChars, keymap, lineNumbers } from "@codemirror/view";
+import {
+  Compartment,
+  EditorState,
+  RangeSet,
+  StateEffect,
+  StateField,
+  Transaction,
+  type Extension,
+  type Line,
+} from "@codemirror/state";
+import {
+  Decoration,
+  EditorView,
+  GutterMarker,
+  gutter,
+  highlightActiveLine,
+  highlightSpecialChars,
+  keymap,
+  lineNumbers,
+} from "@codemirror/view";
 import { colouring } from "./colouring";
 import { element } from "./dom";
 import { octal } from "./format";

@@ -21,7 +21,9 @@ export function pack({ title, files }: Project, { inputs, options }: Build): [st
   const has = (wanted: string) => files.some(({ name }) => name === wanted);
   const folder = (has(title) ? stemOf(title) : title).match(/[\p{L}\p{N}_]+/gu)?.join("-") ?? "project";
   const output = has(`${folder}.ptap`) ? `${folder}-built.ptap` : `${folder}.ptap`;
-  const lines = [...inputs.map((name) => [name.replace(/^-/, "./-")]), options, ["-o", output]].map((words) => words.map(quoted).join(" "));
+  const lines = [...inputs.map((name) => [name.replace(/^-/, "./-")]), options, ["-o", output]].map((words) =>
+    words.map(quoted).join(" "),
+  );
   const all = has(projectFileName) ? files : [...files, { name: projectFileName, text: `${lines.join("\n")}\n` }];
   const archive = zipSync(Object.fromEntries(all.map((file) => [`${folder}/${file.name}`, bytesOf(file)])));
   return [`${folder}.zip`, new Uint8Array(archive)];
@@ -44,7 +46,7 @@ function readProjectFile(text: string, project: Project): { order: string[]; has
   return { order, hasMore };
 }
 
-/** A fanfold.project among the files gives their order and the settings. It stays only if it says more than the page could write again. */
+/** A fanfold.project among the files gives their order and the settings. It stays only if it says more than that. */
 export function unpack(opened: Project): Project {
   const description = opened.files.find(({ name }) => name === projectFileName);
   if (!description || opened.files.length === 1) return opened;

@@ -18,7 +18,7 @@ export interface Cell {
 /** Bytes that start at `address` as octal words, with a lone byte where no whole word is. */
 export function cells(bytes: number[], address: number): Cell[] {
   const all: Cell[] = [];
-  for (let at = 0; at < bytes.length; ) {
+  for (let at = 0; at < bytes.length;) {
     const [low = 0, high] = bytes.slice(at, at + 2);
     const isWord = high !== undefined && (address + at) % 2 === 0;
     all.push({ at, size: isWord ? 2 : 1, text: isWord ? octal(low + 256 * high) : octal(low, 3) });

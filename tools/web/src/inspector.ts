@@ -71,7 +71,11 @@ export class Inspector {
     });
     byId("address-form").hidden = this.view !== 1 || !inspection;
     const watched = this.values.watchpoints.map((watchpoint) =>
-      element("button", { "aria-label": `Stop watching ${watchpoint.name}`, click: () => this.values.toggleWatch(watchpoint) }, `${watchpoint.name} ×`),
+      element(
+        "button",
+        { "aria-label": `Stop watching ${watchpoint.name}`, click: () => this.values.toggleWatch(watchpoint) },
+        `${watchpoint.name} ×`,
+      ),
     );
     fill(byId("watchpoints"), ...watched);
     if (!inspection) fill(this.body, element("p.empty", {}, "Memory is shown here once a program has been loaded."));
@@ -111,34 +115,44 @@ export class Inspector {
       "data-marked": this.marked.some((trace) => address >= trace.address && address < trace.address + trace.bytes.length),
       click: () => this.values.open(name, { variable: variable?.name, at, bytes }, this.format(value, bytes)),
     };
-    return gridCell(`${variable?.name}@${address}`, attributes, isCharacter ? String.fromCharCode(value) : this.format(value, bytes));
+    return gridCell(
+      `${variable?.name}@${address}`,
+      attributes,
+      isCharacter ? String.fromCharCode(value) : this.format(value, bytes),
+    );
   }
 
   private variables({ variables }: Inspection): Child[] {
     if (variables.length === 0) return [element("p.empty", {}, "This program has no labelled data. Memory shows any address.")];
     // Most text is messages, which never change.
     const isText = ({ layout }: Variable) => Number(layout === "text");
-    return variables.toSorted((one, other) => isText(one) - isText(other)).map((variable) => {
-      const { name, address, bytes, layout } = variable;
-      const size = layout === "words" ? 2 : 1;
-      const cells = Array.from({ length: Math.min(bytes / size, mostElements) }, (_, index) => this.cell(address + index * size, size, variable));
-      const rest = address + cells.length * size;
-      const restHasChanged = this.memory.subarray(rest, address + bytes).some((byte, index) => byte !== this.before[rest + index]);
-      const more = { "data-changed": restHasChanged, click: () => this.showAddress(rest) };
-      const watch = {
-        "aria-pressed": String(this.values.isWatched(name)),
-        "aria-label": `Watch ${name}`,
-        click: () => this.values.toggleWatch({ name, storage: { variable: name, at: 0, bytes } }),
-      };
-      return element(
-        "div.variable",
-        {},
-        element("b", {}, name),
-        element("i", {}, octal(address)),
-        element(`div.values.${layout}-layout`, {}, ...cells, rest < address + bytes && gridCell(`more ${name}`, more, `… ${plural(bytes / size, size === 2 ? "word" : "byte")}`)),
-        gridCell(`watch ${name}`, watch, "watch"),
-      );
-    });
+    return variables.toSorted((one, other) => isText(one) - isText(other)).map((variable) => this.variable(variable));
+  }
+
+  private variable(variable: Variable): HTMLElement {
+    const { name, address, bytes, layout } = variable;
+    const size = layout === "words" ? 2 : 1;
+    const length = Math.min(bytes / size, mostElements);
+    const cells = Array.from({ length }, (_, index) => this.cell(address + index * size, size, variable));
+    const rest = address + length * size;
+    if (rest < address + bytes) {
+      const hasChanged = this.memory.subarray(rest, address + bytes).some((byte, index) => byte !== this.before[rest + index]);
+      const text = `… ${plural(bytes / size, size === 2 ? "word" : "byte")}`;
+      cells.push(gridCell(`more ${name}`, { "data-changed": hasChanged, click: () => this.showAddress(rest) }, text));
+    }
+    const watch = {
+      "aria-pressed": String(this.values.isWatched(name)),
+      "aria-label": `Watch ${name}`,
+      click: () => this.values.toggleWatch({ name, storage: { variable: name, at: 0, bytes } }),
+    };
+    return element(
+      "div.variable",
+      {},
+      element("b", {}, name),
+      element("i", {}, octal(address)),
+      element(`div.values.${layout}-layout`, {}, ...cells),
+      gridCell(`watch ${name}`, watch, "watch"),
+    );
   }
 
   private memoryRows(): HTMLElement {
@@ -146,8 +160,16 @@ export class Inspector {
     const rows = Array.from({ length: rowsOfMemory }, (_, row) => {
       const addresses = Array.from({ length: width }, (_, index) => (this.address + row * width + index) % addressSpace);
       const words = addresses.filter((address) => address % 2 === 0).map((address) => element("td", {}, this.cell(address, 2)));
-      const text = addresses.map((address) => this.memory[address] ?? 0).map((code) => (isPrintable(code) ? String.fromCharCode(code) : "·"));
-      return element("tr", {}, element("td.kind", {}, octal(addresses[0] ?? 0)), ...words, element("td.kind", {}, ` ${text.join("")}`));
+      const text = addresses
+        .map((address) => this.memory[address] ?? 0)
+        .map((code) => (isPrintable(code) ? String.fromCharCode(code) : "·"));
+      return element(
+        "tr",
+        {},
+        element("td.kind", {}, octal(addresses[0] ?? 0)),
+        ...words,
+        element("td.kind", {}, ` ${text.join("")}`),
+      );
     });
     return element("table.dump", {}, ...rows);
   }
@@ -155,10 +177,21 @@ export class Inspector {
   private stack({ calls, stack }: Inspection): Child[] {
     if (calls.length === 0) return [element("p.empty", {}, "Stop the machine to see its stack and calls.")];
     const callRows = calls.map(({ text, place }, depth) =>
-      element("div.call", {}, text, place && gridCell(`call ${depth}`, { class: "cell place", click: () => this.goTo(place) }, `${place.file}:${place.line}`)),
+      element(
+        "div.call",
+        {},
+        text,
+        place && gridCell(`call ${depth}`, { class: "cell place", click: () => this.goTo(place) }, `${place.file}:${place.line}`),
+      ),
     );
     const stackRows = stack.map(({ address, meaning }, index) =>
-      element("tr", {}, element("td.kind", {}, octal(address)), element("td", {}, this.cell(address, 2)), element("td", {}, (index === 0 ? "← SP  " : "      ") + meaning)),
+      element(
+        "tr",
+        {},
+        element("td.kind", {}, octal(address)),
+        element("td", {}, this.cell(address, 2)),
+        element("td", {}, (index === 0 ? "← SP  " : "      ") + meaning),
+      ),
     );
     return [
       element("h3", {}, "Calls", element("small", {}, "the innermost first")),

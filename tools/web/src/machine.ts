@@ -115,7 +115,10 @@ export class MachinePane {
 
   sendStopPoints(): void {
     if (!this.isOutdated) this.breakpoints = this.source.breakpoints();
-    void this.toolchain.call("stopPoints", { breakpoints: this.breakpoints, watchpoints: this.values.watchpoints.map(({ storage }) => storage) });
+    void this.toolchain.call("stopPoints", {
+      breakpoints: this.breakpoints,
+      watchpoints: this.values.watchpoints.map(({ storage }) => storage),
+    });
   }
 
   private type(keys: string): void {

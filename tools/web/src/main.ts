@@ -82,7 +82,11 @@ async function recover(): Promise<void> {
   const { files, messages } = await toolchain.call("recover", inputsOf(page.project));
   const said = messages.map((message) => forThePage(message).text).join("; ");
   if (files.length === 0) return notify(`No source was made: ${said}.`);
-  await openFiles(`${stemOf(title)}, as source`, await Promise.all(files.map(({ name, bytes }) => fileOf(toolchain, name, fromBase64(bytes)))), "dec");
+  await openFiles(
+    `${stemOf(title)}, as source`,
+    await Promise.all(files.map(({ name, bytes }) => fileOf(toolchain, name, fromBase64(bytes)))),
+    "dec",
+  );
   notify(`This is a new project: ${said}.`);
 }
 

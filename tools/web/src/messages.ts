@@ -13,12 +13,14 @@ export function renderMessages(messages: Message[], goTo: (place: Place) => void
       at.line === 0 && at.file !== "" && element("span.place", {}, at.file),
       element("span", {}, text),
     );
-  return messages.map(forThePage).map(({ severity, at, text, notes }) =>
-    element(
-      `div.message.${severity}`,
-      {},
-      row("headline", at, `${severity}: ${text}`),
-      ...notes.map((note) => row("detail", note.at, note.text)),
-    ),
-  );
+  return messages
+    .map(forThePage)
+    .map(({ severity, at, text, notes }) =>
+      element(
+        `div.message.${severity}`,
+        {},
+        row("headline", at, `${severity}: ${text}`),
+        ...notes.map((note) => row("detail", note.at, note.text)),
+      ),
+    );
 }

@@ -74,7 +74,9 @@ export class ModulesPane {
     const words = cells(record.bytes, record.offset).map(({ at, text }) =>
       gridCell(`word ${index} ${at}`, { ...linkOf(at), class: relocated.has(at) && "cell relocated" }, text),
     );
-    const rld = record.rld.map(({ at, text }) => gridCell(`rld ${index} ${at}`, linkOf(at), element("i", {}, octal(record.offset + at)), text));
+    const rld = record.rld.map(({ at, text }) =>
+      gridCell(`rld ${index} ${at}`, linkOf(at), element("i", {}, octal(record.offset + at)), text),
+    );
     const title = `${record.segment} + ${octal(record.offset, 1)}, ${plural(record.bytes.length, "byte")}`;
     return element(
       "div.record",

@@ -66,7 +66,8 @@ export class Page {
     // A line that the linker has had to complete shows best what the page is for.
     const own = build.traces.filter(({ file }) => file === project.files[0]?.name);
     const first = own.find(({ steps }) => steps.length > 1) ?? own[0];
-    const isUntouched = before === fingerprint(this.project) && this.source.place().line === 1 && this.source.current === project.files[0];
+    const isUntouched =
+      before === fingerprint(this.project) && this.source.place().line === 1 && this.source.current === project.files[0];
     if (first && isUntouched) this.source.goTo(first);
   }
 
@@ -149,7 +150,10 @@ export class Page {
     const isHere = (other?: Place) => other?.line === place.line && other.file === place.file;
     const traces = build.traces.filter((trace) => isHere(trace) || isHere(trace.definition));
     showTrail(build, traces, place, this.source.lineText());
-    this.strip.show(build.tape, traces.flatMap(({ frames }) => frames));
+    this.strip.show(
+      build.tape,
+      traces.flatMap(({ frames }) => frames),
+    );
     if (this.stage === "modules") this.modules.show(build, traces);
     if (this.stage === "link") this.link.show(build, traces);
     if (this.stage === "tape") this.tape.show(build, traces, stemOf(this.project.files[0]?.name ?? ""));

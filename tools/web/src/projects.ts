@@ -40,7 +40,8 @@ const keysFrom = (start: string) => (attempt(() => Object.keys(localStorage)) ??
 
 /** Writes all of the entries or none, and says which. */
 function write(entries: Entries): boolean {
-  const put = ([key, value]: [string, string | null]) => (value === null ? localStorage.removeItem(key) : localStorage.setItem(key, value));
+  const put = ([key, value]: [string, string | null]) =>
+    value === null ? localStorage.removeItem(key) : localStorage.setItem(key, value);
   const before = [...entries.keys()].map((key): [string, string | null] => [key, stored(key)]);
   if (attempt(() => [...entries].map(put))) return true;
   attempt(() => before.reverse().map(put));
@@ -84,10 +85,13 @@ export class Projects {
   list(): { id: string; title: string; isExample: boolean }[] {
     const ids = new Set([...keysFrom(prefix).map((key) => key.slice(prefix.length)), ...this.unsaved.keys()]);
     const own = [...ids].filter((id) => !id.includes("/") && !exampleOf(id));
-    const titleOf = (id: string) => (this.unsaved.get(id) ?? attempt(() => JSON.parse(stored(prefix + id) ?? "") as Project))?.title;
+    const titleOf = (id: string) =>
+      (this.unsaved.get(id) ?? attempt(() => JSON.parse(stored(prefix + id) ?? "") as Project))?.title;
     return [
       ...examples.map(({ title }) => ({ id: title, title, isExample: true })),
-      ...own.map((id) => ({ id, title: String(titleOf(id)), isExample: false })).sort((one, other) => one.title.localeCompare(other.title)),
+      ...own
+        .map((id) => ({ id, title: String(titleOf(id)), isExample: false }))
+        .sort((one, other) => one.title.localeCompare(other.title)),
     ];
   }
 
@@ -184,6 +188,12 @@ export class Projects {
       if (project.title === stored(oldCurrentKey)) write(new Map([[currentKey, id]]));
     }
     const last = stored(oldCurrentKey);
-    if (last !== null) write(new Map([[oldCurrentKey, null], [currentKey, stored(currentKey) ?? last]]));
+    if (last !== null)
+      write(
+        new Map([
+          [oldCurrentKey, null],
+          [currentKey, stored(currentKey) ?? last],
+        ]),
+      );
   }
 }

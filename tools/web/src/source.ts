@@ -16,7 +16,8 @@ export interface SourceEvents {
   breakpointsChanged(): void;
 }
 
-const textOf = (file: ProjectFile) => (file.text === undefined ? `; ${file.name} is not text. The other panes show what it holds.` : shownText(file));
+const textOf = (file: ProjectFile) =>
+  file.text === undefined ? `; ${file.name} is not text. The other panes show what it holds.` : shownText(file);
 
 export class SourcePane {
   /** The file that is shown, which can be one of the library's. */
@@ -95,7 +96,9 @@ export class SourcePane {
   }
 
   breakpoints(): Place[] {
-    return [...this.files, ...this.borrowed].flatMap(({ name, breakpoints = [] }) => breakpoints.map((line) => ({ file: name, line })));
+    return [...this.files, ...this.borrowed].flatMap(({ name, breakpoints = [] }) =>
+      breakpoints.map((line) => ({ file: name, line })),
+    );
   }
 
   toggleBreakpoint(): void {
@@ -148,7 +151,12 @@ export class SourcePane {
     editor.match(textOf(file), file.breakpoints);
 
     const shown = isOwn ? files : [...files, file];
-    fillChoices(byId("files"), shown.map(({ name }) => name), shown.indexOf(file), (index) => this.show(shown[index]));
+    fillChoices(
+      byId("files"),
+      shown.map(({ name }) => name),
+      shown.indexOf(file),
+      (index) => this.show(shown[index]),
+    );
     byId("rename-file").toggleAttribute("disabled", !isOwn);
     byId("remove-file").toggleAttribute("disabled", !isOwn || files.length === 1);
     byId("file-earlier").ariaDisabled = String(!isOwn || file === files[0]);

@@ -11,7 +11,14 @@ const paperHeight = 10 * pitch;
 /** The feed holes lie between the third channel and the fourth. */
 const feedRow = 3;
 /** By how many frames a key moves the cursor. */
-const steps: Partial<Record<string, number>> = { ArrowLeft: -1, ArrowRight: 1, PageUp: -64, PageDown: 64, Home: -Infinity, End: Infinity };
+const steps: Partial<Record<string, number>> = {
+  ArrowLeft: -1,
+  ArrowRight: 1,
+  PageUp: -64,
+  PageDown: 64,
+  Home: -Infinity,
+  End: Infinity,
+};
 
 export class Strip {
   private readonly box = byId("strip");

@@ -31,7 +31,8 @@ export class TapePane {
     const markedFrames = new Set(marked.flatMap((trace) => trace.frames));
     const [first] = markedFrames;
     if (first !== undefined) this.chosen = tape.parts.findIndex(({ end }) => first < end);
-    const command = !build.isReady && ["fanfold", "build", "-o", `${stem}.ptap`, ...build.options, ...build.inputs].map(quoted).join(" ");
+    const command =
+      !build.isReady && ["fanfold", "build", "-o", `${stem}.ptap`, ...build.options, ...build.inputs].map(quoted).join(" ");
     const parts = tape.parts.map((part, index) => this.part(part, index === this.chosen, frames, markedFrames));
     fill(body, command && element("pre.command", {}, command), element("pre", {}, tape.summary), ...parts);
     revealMarked(body);
@@ -40,12 +41,17 @@ export class TapePane {
   private part(part: TapePart, isOpen: boolean, frames: Uint8Array, marked: Set<number>): HTMLElement {
     const grid = element("div.words.frames");
     const list = () => {
-      const [wanted = 0] = marked;
-      const first = part.first + (wanted > part.first && wanted < part.end ? wanted - part.first - ((wanted - part.first) % mostFrames) : 0);
+      // Of a long block, this is the stretch that has the marked frames.
+      const wanted = [...marked].find((frame) => frame >= part.first && frame < part.end) ?? part.first;
+      const first = wanted - ((wanted - part.first) % mostFrames);
       const end = Math.min(part.end, first + mostFrames);
       const shown = [...frames.subarray(first, end)].map((value, offset) => {
         const frame = first + offset;
-        return gridCell(`frame ${frame}`, { "data-marked": marked.has(frame), click: () => this.chooseFrame(frame) }, octal(value, 3));
+        return gridCell(
+          `frame ${frame}`,
+          { "data-marked": marked.has(frame), click: () => this.chooseFrame(frame) },
+          octal(value, 3),
+        );
       });
       fillGrid(grid, first > part.first && "…", ...shown, end < part.end && "…");
     };
@@ -57,6 +63,11 @@ export class TapePane {
       element("span", {}, `frames ${part.first}–${part.end - 1}`),
       element("span", {}, part.isDamaged ? `${part.text}, damaged` : part.text),
     );
-    return element(part.isDamaged ? "details.damaged" : "details", { open: isOpen, toggle: () => grid.hasChildNodes() || list() }, summary, grid);
+    return element(
+      part.isDamaged ? "details.damaged" : "details",
+      { open: isOpen, toggle: () => grid.hasChildNodes() || list() },
+      summary,
+      grid,
+    );
   }
 }

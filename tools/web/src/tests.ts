@@ -4,6 +4,7 @@ import { byId, element, fill } from "./dom";
 import { plural } from "./format";
 import { renderMessages } from "./messages";
 import { inputsOf, isTestFile, type Project } from "./project";
+import type { Message, TestResult } from "./protocol";
 import type { SourcePane } from "./source";
 import { Toolchain } from "./toolchain";
 
@@ -18,6 +19,14 @@ tests:
 #   expect:
 #     that: [R0 == 7]
 `;
+
+function summarize(results: TestResult[], messages: Message[]): string {
+  if (results.length === 0) return "The tests could not be run";
+  const failures = results.filter(({ hasPassed }) => !hasPassed).length;
+  const tests = plural(results.length, "test");
+  if (failures > 0) return `${failures} of ${tests} failed`;
+  return messages.some(({ severity }) => severity === "error") ? `${tests} passed, but others could not be run` : `${tests} passed`;
+}
 
 export class TestsPane {
   /** The tests have a worker of their own, so that slow ones hold up neither the editor nor the machine. */
@@ -41,11 +50,8 @@ export class TestsPane {
     if (!project.files.some(isTestFile)) return this.offerFirstTest();
     fill(byId("tests-summary"), "Running the tests…");
     const { results, messages } = await this.toolchain.call("test", inputsOf(project));
-    const failures = results.filter(({ hasPassed }) => !hasPassed).length;
-    const verdict = failures > 0 ? `${failures} of ${plural(results.length, "test")} failed` : `${plural(results.length, "test")} passed`;
-    const hasErrors = messages.some(({ severity }) => severity === "error");
-    fill(byId("tests-summary"), results.length === 0 ? "The tests could not be run" : hasErrors ? `${verdict}, and others could not be run` : verdict);
-    const explain = (all: typeof messages) => renderMessages(all, (place) => this.source.edit(place));
+    fill(byId("tests-summary"), summarize(results, messages));
+    const explain = (all: Message[]) => renderMessages(all, (place) => this.source.edit(place));
     const rows = results.map(({ name, hasPassed, at, messages }) =>
       element(
         hasPassed ? "div.test.passed" : "div.test.failed",
@@ -65,6 +71,14 @@ export class TestsPane {
       byId("test").click();
     };
     fill(byId("tests-summary"), "No tests");
-    fill(byId("tests-body"), element("p.empty", {}, "Tests stand in files whose names end in .test.yaml. ", element("button", { click: add }, "Add a test file")));
+    fill(
+      byId("tests-body"),
+      element(
+        "p.empty",
+        {},
+        "Tests stand in files whose names end in .test.yaml. ",
+        element("button", { click: add }, "Add a test file"),
+      ),
+    );
   }
 }

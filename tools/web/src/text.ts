@@ -40,7 +40,8 @@ export function decode(bytes: Uint8Array): Contents {
       if ((encoding === "utf-8" || text.startsWith("\uFEFF")) && toBase64(bytesOf(contents)) === toBase64(bytes)) return contents;
     } else if (hasParity({ encoding }) && [0o12, 0o15].some((lineEnd) => bytes.includes(punch(lineEnd, encoding)))) {
       // A few frames may have been misread.
-      if (punched.filter((byte) => byte === punch(byte, encoding)).length > punched.length * 0.95) return { text: toCharacters(bytes), encoding };
+      if (punched.filter((byte) => byte === punch(byte, encoding)).length > punched.length * 0.95)
+        return { text: toCharacters(bytes), encoding };
     }
   }
   return { text: toCharacters(bytes), encoding: "latin-1" };

@@ -55,7 +55,9 @@ pageTest("an RT-11 program gets the monitor on its tape", async (page) => {
 });
 
 pageTest("Stop ends a loop that would take days, and breakpoints and steps work both ways", async (page) => {
-  await openFiles(page, { "spin.mac": "GO:\tMOV #5,R1\n\tINC R1\n\tINC R1\n1$:\tADD #1,R2\n\tADC R3\n\tADC R4\n\tBPL 1$\n\t.END GO\n" });
+  await openFiles(page, {
+    "spin.mac": "GO:\tMOV #5,R1\n\tINC R1\n\tINC R1\n1$:\tADD #1,R2\n\tADC R3\n\tADC R4\n\tBPL 1$\n\t.END GO\n",
+  });
   await page.click(".cm-lineNumbers >> text='3'");
   await page.click("#run");
   await shows(page, status, "Breakpoint at 001006");
@@ -87,7 +89,10 @@ pageTest("the console gets the keyboard on the first Run, and after Continue and
   await shows(page, screen, /Row and count\? 1 1.*Row and count/);
   assert.equal(await page.textContent(".cm-content"), source);
 
-  for (const [button, answer] of [["#continue", "2 1"], ["#step", "3 1"]] as const) {
+  for (const [button, answer] of [
+    ["#continue", "2 1"],
+    ["#step", "3 1"],
+  ] as const) {
     await page.click("#stop");
     await shows(page, status, "Stopped");
     // The machine is inside the library's F$GETL.
@@ -126,10 +131,16 @@ pageTest(
     await shows(page, status, "Loading");
     await page.keyboard.press("F4");
     await shows(page, status, "Stopped while loading");
-    assert.deepEqual([await isLit(page, "#continue"), await isLit(page, "#step"), await isLit(page, "#step-back")], [true, false, false]);
+    assert.deepEqual(
+      [await isLit(page, "#continue"), await isLit(page, "#step"), await isLit(page, "#step-back")],
+      [true, false, false],
+    );
     await page.keyboard.press("F4");
     await shows(page, status, "Halted");
-    assert.deepEqual([await isLit(page, "#continue"), await isLit(page, "#step"), await isLit(page, "#step-back")], [false, false, true]);
+    assert.deepEqual(
+      [await isLit(page, "#continue"), await isLit(page, "#step"), await isLit(page, "#step-back")],
+      [false, false, true],
+    );
     await page.click("#run-back");
     await shows(page, status, "Back at the start");
   },

@@ -38,7 +38,10 @@ pageTest("a line is marked in its record, its relocation and its frames", async 
   const tape = await downloaded(page, "#download-strip");
   const first = Number((await page.textContent("#tape-headline"))?.match(/frames (\d+)/)?.[1]);
   assert.equal(tape.readUInt16LE(first), 0o4767);
-  assert.deepEqual((await marked(page, "#tape")).map((text) => parseInt(text, 8)), [...tape.subarray(first, first + 4)]);
+  assert.deepEqual(
+    (await marked(page, "#tape")).map((text) => parseInt(text, 8)),
+    [...tape.subarray(first, first + 4)],
+  );
 
   // And back: the next frame on the strip belongs to the next line.
   const scrolled = await page.locator("#strip").evaluate((strip) => strip.scrollLeft);
@@ -52,7 +55,10 @@ pageTest("its tapes are the command line's, byte for byte", async (page) => {
     await page.selectOption("#model", model);
     const options = ["--model", model, "main.mac", "sieve.mac", "print.mac"];
     await shows(page, ".command", `fanfold build -o main.ptap --bootable ${options.join(" ")}`);
-    assert.deepEqual(await downloaded(page, "#download-strip"), runTool("fanfold", primes, "build", "-o-", "--bootable", ...options));
+    assert.deepEqual(
+      await downloaded(page, "#download-strip"),
+      runTool("fanfold", primes, "build", "-o-", "--bootable", ...options),
+    );
     assert.deepEqual(await downloaded(page, "#download-lda"), runTool("fanfold", primes, "build", "-o-", ...options));
   }
 });
@@ -147,9 +153,12 @@ pageTest("words and frames are reached by keyboard", async (page) => {
 pageTest(
   "at 390 px, numbers are whole and the console and the report can be read",
   async (page) => {
-    const box = async (selector: string) => (await page.locator(selector).first().boundingBox()) ?? assert.fail(`${selector} is hidden`);
+    const box = async (selector: string) =>
+      (await page.locator(selector).first().boundingBox()) ?? assert.fail(`${selector} is hidden`);
     const isWhole = (selector: string) =>
-      page.locator(selector).evaluateAll((all) => all.every((each) => each.scrollWidth <= each.clientWidth && each.scrollHeight <= each.clientHeight));
+      page
+        .locator(selector)
+        .evaluateAll((all) => all.every((each) => each.scrollWidth <= each.clientWidth && each.scrollHeight <= each.clientHeight));
     await openFiles(page, { "odd.mac": "GO:\tMOV #12345,@#1001\n\tHALT\n\t.END GO\n" });
     await shows(page, "#link-detail", "012737012345001001");
     assert.ok(await isWhole(".card b, .card code"));

@@ -52,7 +52,10 @@ pageTest("a tab that has missed a change to its file keeps both versions", async
   await b.addInitScript("addEventListener('storage', (event) => event.stopImmediatePropagation())");
   await b.goto(address);
   await shows(b, ".cm-content", "; start");
-  for (const [page, typed] of [[a, " A"], [b, " B"]] as const) {
+  for (const [page, typed] of [
+    [a, " A"],
+    [b, " B"],
+  ] as const) {
     await page.click(".cm-content");
     await page.keyboard.type(typed);
     await b.waitForFunction((text) => JSON.stringify(localStorage).includes(`start${text}`), typed);
@@ -114,7 +117,8 @@ pageTest("work survives a reload and travels in a link, and text stays text", as
   await openFiles(page, { [`${markup}.mac`]: source });
   await page.reload();
   await shows(page, "#source-headline", markup);
-  for (const view of ["#module-views >> text=Listing", "#link-tab", "#link-views >> text=Load map", "#tape-tab"]) await page.click(view);
+  for (const view of ["#module-views >> text=Listing", "#link-tab", "#link-views >> text=Load map", "#tape-tab"])
+    await page.click(view);
   await shows(page, "#tape-body", markup);
   assert.equal(await page.locator("img[src=x]").count(), 0);
 
@@ -172,6 +176,14 @@ pageTest("files are added and ordered, and the project is renamed and downloaded
 
   // And back again, in another order, which fanfold.project puts right.
   await page.click("#new");
-  await openFiles(page, Object.fromEntries(Object.entries(files).sort().reverse().map(([path, bytes]) => [path.slice(11), Buffer.from(bytes)])));
+  await openFiles(
+    page,
+    Object.fromEntries(
+      Object.entries(files)
+        .sort()
+        .reverse()
+        .map(([path, bytes]) => [path.slice(11), Buffer.from(bytes)]),
+    ),
+  );
   await shows(page, "#files", `${name}main.macdefs.mac`);
 });

@@ -50,7 +50,11 @@ const browser = await (process.env.BROWSER === "firefox"
       firefoxUserPrefs: { "ui.systemUsesDarkTheme": 1 },
       downloadsPath,
     })
-  : chromium.launch({ executablePath: process.env.CHROMIUM ?? find("chromium"), args: ["--disable-gpu", "--disable-quic"], downloadsPath }));
+  : chromium.launch({
+      executablePath: process.env.CHROMIUM ?? find("chromium"),
+      args: ["--disable-gpu", "--disable-quic"],
+      downloadsPath,
+    }));
 after(async () => {
   await browser.close();
   server.close();

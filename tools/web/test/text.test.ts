@@ -4,7 +4,8 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { applyEdits, bytesOf, decode, shownText } from "../src/text";
 
-const withParity = (text: string) => Buffer.from(text).map((code) => (code.toString(2).replaceAll("0", "").length % 2 ? code | 0o200 : code));
+const withParity = (text: string) =>
+  Buffer.from(text).map((code) => (code.toString(2).replaceAll("0", "").length % 2 ? code | 0o200 : code));
 const crLf = (text: string) => text.replaceAll("\n", "\r\n");
 
 const forms: Record<string, (text: string) => Uint8Array> = {
