@@ -9,6 +9,7 @@
 #include "fanfold/Driver/InMemoryFiles.h"
 #include "fanfold/Driver/Inputs.h"
 #include "fanfold/Rt11/Monitor.h"
+#include "fanfold/Support/Octal.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
@@ -48,6 +49,7 @@ public:
 private:
   std::optional<Image> makeImage(Build &build);
   void addListings();
+  std::string findAssumedStart(const Image &image) const;
   void describeTape(const Image &image);
   void completeStatements(const Image &image);
 
@@ -57,6 +59,7 @@ private:
   Scratch scratch;
   Scratch quiet;
   OutputSettings output;
+  std::string assumedStart;
   /// The sources that have assembled.
   std::vector<BuildTrace::TracedModule> assembled;
 };
@@ -111,6 +114,19 @@ void Tracer::addListings() {
     trace.modules = std::move(assembled);
 }
 
+/// A program that names no start gets one as under `fanfold run`, but `fanfold
+/// build` has to be told it.
+std::string Tracer::findAssumedStart(const Image &image) const {
+  if (!image.hasStart() || llvm::any_of(trace.modules, [](const auto &traced) {
+        return traced.module.end != EndRecord();
+      }))
+    return "";
+  for (const ImageSymbol &symbol : image.symbols)
+    if (symbol.global && symbol.isLabel && symbol.value == image.transfer)
+      return symbol.name;
+  return octal(image.transfer, 1);
+}
+
 void Tracer::describeTape(const Image &image) {
   std::string name =
       llvm::sys::path::stem(settings.inputs.front()).str() + ".ptap";
@@ -150,6 +166,7 @@ void Tracer::build() {
   std::unique_ptr<LinkObserver> recorder = createLinkRecorder(trace);
   BuildSettings observed = settings;
   observed.link.options.observer = recorder.get();
+  observed.link.options.assumesStart = true;
   observed.link.map = "map";
   observed.link.mapPicture = "picture";
   Build build(scratch.env, std::move(observed));
@@ -160,6 +177,7 @@ void Tracer::build() {
   if (!image)
     return trace.statements.clear();
 
+  assumedStart = findAssumedStart(*image);
   if (needsMonitor(*image))
     output.monitor = MonitorChoice::Rt11;
   output.path = "tape";
@@ -186,6 +204,8 @@ void Tracer::listOptions() {
   if (std::optional<Dialect> dialect = settings.assembler.dialect)
     trace.options.insert(trace.options.end(),
                          {"--dialect", nameOf(*dialect).str()});
+  if (!assumedStart.empty())
+    trace.options.insert(trace.options.end(), {"--entry", assumedStart});
   if (output.monitor)
     trace.options.emplace_back("--monitor=rt11");
 }

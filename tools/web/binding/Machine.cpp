@@ -156,7 +156,8 @@ void Machine::end(Ending ending) {
   if (ending.event == Event::Stuck)
     status = "Stuck at ";
   else if (ending.outcome == Outcome::Success)
-    status = "Halted at ";
+    status =
+        engine ? "Halted at " : "Loaded, with no start address; halted at ";
   else if (ending.event == Event::Halted && ending.outcome == Outcome::Failure)
     status = "Failed at ";
   else

@@ -204,4 +204,11 @@ pageTest("a source in another dialect builds once that is chosen", async (page) 
   await shows(page, "#registers", "R0000022");
   await page.click("#tape-tab");
   await shows(page, ".command", "--dialect pdpy11");
+
+  // As under `fanfold run`, a program that names no start begins at its first instruction.
+  await page.selectOption("#dialect", "dec");
+  await openFiles(page, { "course.s": "\t.globl start\nstart:\tmov $5, r0\n\thalt\n" });
+  await shows(page, ".command", /--entry start course.s/i);
+  await page.click("#run");
+  await shows(page, "#registers", "R0000005");
 });
