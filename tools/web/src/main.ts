@@ -129,7 +129,7 @@ connectPicker("open", "file-picker", openChosen);
 byId("new").onclick = () => open(projects.add(newProject));
 byId("rename").onclick = rename;
 byId("download").onclick = async () => download(...pack(page.project, await page.rebuild()));
-byId("share").onclick = share;
+byId("share").onclick = () => share().catch(({ message }: Error) => notify(message));
 byId("discard").onclick = discard;
 byId("recover").onclick = recover;
 byId("test").onclick = () => page.test();

@@ -30,14 +30,15 @@ export async function projectIn(fragment: string): Promise<Project | undefined> 
 
 async function unpack(text: string, itsVersion: number): Promise<Project> {
   const packed = fromBase64(text.replaceAll("-", "+").replaceAll("_", "/"));
-  let size = 0;
-  const limit = new TransformStream<Uint8Array, Uint8Array>({
-    transform(chunk, output) {
-      size += chunk.length;
-      if (size > maxBytes) output.error(new Error("it is too large"));
-      else output.enqueue(chunk);
-    },
-  });
-  const unpacked = new Blob([packed]).stream().pipeThrough(new DecompressionStream("deflate")).pipeThrough(limit);
-  return parseProject(await new Response(unpacked).json(), itsVersion);
+  const reader = new Blob([packed])
+    .stream()
+    .pipeThrough(new DecompressionStream("deflate"))
+    .pipeThrough(new TextDecoderStream())
+    .getReader();
+  let json = "";
+  for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
+    json += chunk.value;
+    if (json.length > maxBytes) throw new Error("it is too large");
+  }
+  return parseProject(JSON.parse(json), itsVersion);
 }
