@@ -59,13 +59,14 @@ int main(int argc, char **argv) {
   tool.options.text("function", "NAME", function, "the function to define");
   tool.options.text("output,o", pathValue("OUT"), output, "the file to write");
   tool.options.texts(",D", "NAME", symbols, "define NAME as 1");
-  tool.options.word("base", "ADDR",
-                    std::get<FixedPlacement>(linking.placement).anchor.base,
+  FixedPlacement placement;
+  tool.options.word("base", "ADDR", placement.anchor.base,
                     "where relocatable code goes");
   if (std::optional<int> status = tool.parse())
     return *status;
   if (function.empty() || output.empty() || tool.operands.empty())
     return tool.usageError("expected --function, -o and a source");
+  linking.placement = placement;
 
   AssemblerOptions assembling;
   for (const std::string &symbol : symbols)
