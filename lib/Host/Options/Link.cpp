@@ -26,17 +26,19 @@ constexpr StringRef romExcludesAnchor =
 constexpr StringRef romExcludesMoving =
     "a program in ROM cannot be relocatable";
 
-Complaint setAnchor(StringRef text, std::optional<Word> Anchor::*end,
-                    Placement &placement) {
+Complaint setAnchor(StringRef text, bool isTop, Placement &placement) {
   if (placement.as<RomPlacement>())
     return romExcludesAnchor.str();
-  Anchor anchor = placement.anchor();
-  if (Complaint complaint = parseEvenAddress(text, (anchor.*end).emplace()))
+  Word address = 0;
+  if (Complaint complaint = parseEvenAddress(text, address))
     return complaint;
-  if (anchor.base && anchor.top)
+  if (isTop ? placement.anchor().base : placement.anchor().top)
     return "--base and --top both set the IPLA; give one";
-  placement = placement.isMovable() ? Placement(RelocatablePlacement{anchor})
-                                    : FixedPlacement{anchor};
+  Anchor anchor = isTop ? Anchor{.top = address} : Anchor{.base = address};
+  if (placement.isMovable())
+    placement = RelocatablePlacement{anchor};
+  else
+    placement = FixedPlacement{anchor};
   return std::nullopt;
 }
 
@@ -78,11 +80,11 @@ void addLayoutOptions(CommandLine &options, LinkOptions &link) {
   options.option("base", "ADDR",
                  "where the program begins (the IPLA); 1000 by default",
                  [&link](StringRef text) {
-                   return setAnchor(text, &Anchor::base, link.placement);
+                   return setAnchor(text, /*isTop=*/false, link.placement);
                  });
   options.option("top", "ADDR", "make ADDR the first free address instead",
                  [&link](StringRef text) {
-                   return setAnchor(text, &Anchor::top, link.placement);
+                   return setAnchor(text, /*isTop=*/true, link.placement);
                  });
   options.option("stack", "ADDR",
                  "the stack pointer of a SAV; the IPLA by default",

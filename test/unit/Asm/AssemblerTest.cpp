@@ -107,7 +107,7 @@ TEST(Assembler, LineTableFollowsCallsAndTellsCodeFromData) {
   EXPECT_EQ(chain[1]->call.line, 9U);
 
   EXPECT_EQ(*table.find(010, blank),
-            (LineEntry{blank, 010, 6, {0, 10}, false}));
+            (LineEntry{blank, 010, 6, {0, 10}, false, true}));
   EXPECT_EQ(table.location(table.find(016, blank)->source).file, "part.mac");
   EXPECT_EQ(module.esd.back().source.line, 12U);
 }
