@@ -38,6 +38,18 @@ std::optional<Position> branchTableOf(const Program &program, Position at) {
   return program.resolve(at, jump.words[operands.back().wordIndex]);
 }
 
+/// A bare program often ends in a call and a HALT, and a lone zero looks like
+/// data. A variable there would follow a JSR PC that never returns, which is
+/// rare.
+bool haltsAfterCall(const Program &program, Position at) {
+  constexpr Word jsrPc = 004700;
+  const FetchedInstruction &call = program[at].instruction;
+  const Cell &next = program[at + 2 * call.length];
+  return program.origin != ImageOrigin::Rt11 &&
+         (call.words[0] & ~077) == jsrPc && next.isWhole() && next.value == 0 &&
+         !next.isArgument;
+}
+
 class Tracer {
 public:
   Tracer(Program &program, Conventions &conventions)
@@ -75,7 +87,8 @@ std::optional<Word> Tracer::continuation(Position at) const {
     return std::nullopt;
   while (program[next].isArgument)
     next += 2;
-  if (program[next].content == Content::Instruction)
+  if (program[next].content == Content::Instruction ||
+      haltsAfterCall(program, at))
     return addressOf(next);
   return std::nullopt;
 }
