@@ -47,7 +47,8 @@ bool haltsAfterCall(const Program &program, Position at) {
   const Cell &next = program[at + 2 * call.length];
   return program.origin != ImageOrigin::Rt11 &&
          (call.words[0] & ~077) == jsrPc && next.isWhole() && next.value == 0 &&
-         !next.isArgument;
+         !next.isArgument && next.mentions.accesses == 0 &&
+         !next.mentions.isPointedTo;
 }
 
 class Tracer {
@@ -80,15 +81,14 @@ private:
 std::optional<Word> Tracer::continuation(Position at) const {
   const FetchedInstruction &instruction = program[at].instruction;
   Position next = at + 2 * instruction.length;
-  if (instruction.flow == FlowKind::Next ||
+  if (instruction.flow == FlowKind::Next || haltsAfterCall(program, at) ||
       (instruction.flow == FlowKind::Branch && runsToAnEnd(program, next)))
     return addressOf(next);
   if (program[at].endsFlow)
     return std::nullopt;
   while (program[next].isArgument)
     next += 2;
-  if (program[next].content == Content::Instruction ||
-      haltsAfterCall(program, at))
+  if (program[next].content == Content::Instruction)
     return addressOf(next);
   return std::nullopt;
 }
