@@ -47,8 +47,7 @@ bool haltsAfterCall(const Program &program, Position at) {
   const Cell &next = program[at + 2 * call.length];
   return program.origin != ImageOrigin::Rt11 &&
          (call.words[0] & ~077) == jsrPc && next.isWhole() && next.value == 0 &&
-         !next.isArgument && next.mentions.accesses == 0 &&
-         !next.mentions.isPointedTo;
+         next.mentions.accesses == 0 && !next.mentions.isPointedTo;
 }
 
 class Tracer {
