@@ -27,6 +27,8 @@ foreach(name IN LISTS folders)
     set_target_properties(${name}Tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY unit
                           PRECOMPILE_HEADERS_REUSE_FROM FanfoldTestPrecompiled)
     add_test(NAME unit-${name} COMMAND ${name}Tests --gtest_brief=1)
+    # lit.cfg.py says why.
+    set_tests_properties(unit-${name} PROPERTIES ENVIRONMENT ASAN_OPTIONS=allow_user_poisoning=0)
   endif()
 endforeach()
 
