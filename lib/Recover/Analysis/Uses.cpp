@@ -153,7 +153,8 @@ bool Uses::wasAddress(Position at, unsigned reg) const {
     const FetchedInstruction &instruction = program[*before].instruction;
     if (!fallsThrough(instruction.flow))
       break;
-    for (const GeneralOperand &operand : llvm::reverse(instruction.operands()))
+    const auto operands = instruction.operands();
+    for (const GeneralOperand &operand : llvm::reverse(operands))
       if (operand.code.reg == reg && dereferences(instruction, operand))
         return true;
       else if (operand.code.bits() == reg &&
