@@ -6,7 +6,9 @@
 #include "fanfold/Host/ProjectFile.h"
 #include "fanfold/Host/Tool.h"
 
+#include <deque>
 #include <map>
+#include <set>
 
 namespace fanfold {
 namespace {
@@ -43,21 +45,25 @@ public:
     return std::nullopt;
   }
 
-  /// Parses the command line again, as if it had named this target.
-  Complaint buildTarget(const std::string &name,
-                        std::vector<std::string> arguments) {
-    tool.diags.options = {};
-    CommandLine options(tool.diags.options);
-    BuildCommand command;
-    addForceOption(options, tool.files);
-    command.addOptions(options);
-    acceptProjects(options, tool.files.fileSystem(), command.building);
-    arguments.insert(arguments.begin(), "--target=" + name);
-    std::vector<std::string> inputs;
-    Complaint complaint = options.parse(arguments, inputs);
-    if (!complaint)
-      complaint = build(command, inputs);
-    return complaint ? "target [" + name + "]: " + *complaint : complaint;
+  /// Checks them all before it builds the first.
+  Complaint buildTargets(llvm::ArrayRef<std::string> names,
+                         llvm::ArrayRef<std::string> arguments) {
+    std::deque<Target> targets;
+    for (const std::string &name : names) {
+      Complaint complaint = parse(name, arguments, targets.emplace_back());
+      if (!complaint)
+        complaint = claimReports(targets.back().command.building);
+      if (complaint)
+        return "target [" + name + "]: " + *complaint;
+    }
+    for (auto &[command, inputs, diagnostics] : targets) {
+      tool.diags.options = diagnostics;
+      if (Complaint complaint = build(command, inputs))
+        return "target [" + command.building.target + "]: " + *complaint;
+      if (tool.diags.hasErrors())
+        break;
+    }
+    return std::nullopt;
   }
 
   void writeDepfiles() {
@@ -72,7 +78,34 @@ public:
   }
 
 private:
+  struct Target {
+    BuildCommand command;
+    std::vector<std::string> inputs;
+    DiagnosticOptions diagnostics;
+  };
+
+  /// Parses the command line again, as if it had named this target.
+  Complaint parse(const std::string &name, std::vector<std::string> arguments,
+                  Target &target) {
+    CommandLine options(target.diagnostics);
+    addForceOption(options, tool.files);
+    target.command.addOptions(options);
+    acceptProjects(options, tool.files.fileSystem(), target.command.building);
+    arguments.insert(arguments.begin(), "--target=" + name);
+    return options.parse(arguments, target.inputs);
+  }
+
+  Complaint claimReports(const BuildSettings &settings) {
+    for (const std::string &path : {settings.listing, settings.link.map})
+      if (!path.empty() && path != "-" && !reports.insert(path).second)
+        return "another target writes " + path +
+               " too; choose one with --target, or name a file for each under "
+               "its [NAME]";
+    return std::nullopt;
+  }
+
   Tool &tool;
+  std::set<std::string> reports;
   std::vector<std::string> outputs;
   /// The outputs that each is to name.
   std::map<std::string, std::vector<std::string>> depfiles;
@@ -94,13 +127,11 @@ int buildMain(int argc, char **argv) {
   if (std::optional<int> status = tool.parse())
     return *status;
   Builder builder(tool);
-  Complaint complaint;
-  if (targets.empty())
-    complaint = builder.build(command, tool.operands);
-  for (const std::string &name : targets)
-    if (!complaint && !tool.diags.hasErrors())
-      complaint = builder.buildTarget(name, {argv + 1, argv + argc});
-  if (complaint)
+  if (Complaint complaint =
+          targets.empty()
+              ? builder.build(command, tool.operands)
+              : builder.buildTargets(
+                    targets, std::vector<std::string>(argv + 1, argv + argc)))
     return tool.usageError(*complaint);
   builder.writeDepfiles();
   return tool.finish();

@@ -81,7 +81,10 @@ Complaint checkSettings(const Settings &settings) {
     return "ff-dis has no debugger; use ff-sim";
   if (!settings.runs &&
       (!run.dialogue.empty() || !run.until.empty() || run.maxInstructions ||
-       run.model || run.asksForMonitor()))
+       run.model || run.asksForMonitor() || run.start || run.switches ||
+       run.check || !run.disks.empty() || !run.readers.empty() ||
+       !(run.report + run.trace + run.profile + run.coverage + run.punch)
+            .empty()))
     return "the simulator's options need --run";
   return checkRunSettings(run);
 }

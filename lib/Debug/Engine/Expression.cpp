@@ -231,7 +231,7 @@ void Expression::Parser::atom() {
 ProgramAddress Expression::Parser::symbol(llvm::StringRef name) const {
   const Program &program = *result.program;
   const ProgramAddress scope = result.scope;
-  if (program.image().symbols.empty())
+  if (program.image().symbols.empty() && program.lines().files.empty())
     throw DebugError("no symbol " + name +
                      ": a tape has none; use addresses, or run the sources "
                      "or a program file (.prg)");

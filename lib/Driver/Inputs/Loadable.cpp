@@ -111,6 +111,10 @@ FileKind settleKind(const InputFile &file, const InputSettings &settings,
   auto [kind, doubt] = identifyFile(file);
   if (aout::hasHeader(file.bytes()) && !isDisk(kind))
     return FileKind::AOut;
+  // Raw memory does not have these formats' checksums and signatures by chance.
+  if (doubt.empty() &&
+      (kind == FileKind::PaperTape || kind == FileKind::ProgramFile))
+    return kind;
   if (settings.base)
     return kind == FileKind::IntelHex ||
                    (kind == FileKind::M9312Prom && m9312Socket(*settings.base))
@@ -139,8 +143,10 @@ std::optional<Loadable> readAnyKind(const InputFile &file,
                   " MiB for a tape or a program");
   if (kind != FileKind::AOut && isLoadable(kind) &&
       (settings.dataBase || (settings.base && !lacksAddress(kind))))
-    return refuse("--data-base is for an a.out, and --base for that or for raw "
-                  "memory, but this is read as neither");
+    return refuse(
+        "--data-base is for an a.out, and --base for that or for raw "
+        "memory, but this is read as neither; it has addresses of its own, and "
+        "--input-format=raw takes its bytes as they are");
   using Format = LoadableFormat;
   switch (kind) {
   case FileKind::ProgramFile:

@@ -23,10 +23,13 @@ ByteRange contentsOf(const Image &image, AddressRange extent) {
   return rom;
 }
 
-/// No tape could load a program file that lies wholly in the I/O page, so that
-/// is a ROM even if it was linked with --base.
+/// No tape could load a program file or a dump that lies wholly in the I/O
+/// page, so that is a ROM even if it was placed by --base.
 std::optional<AddressRange> romOf(const Loadable &program) {
-  if (program.image.rom || program.format != LoadableFormat::Program)
+  using enum LoadableFormat;
+  if (program.image.rom ||
+      !llvm::is_contained({Program, Raw, IntelHex, M9312Raw, M9312Hex},
+                          program.format))
     return program.image.rom;
   const std::vector<ByteRange> ranges = program.image.mergedRanges();
   if (ranges.empty() || ranges.front().address < ioPage)

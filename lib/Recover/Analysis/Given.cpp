@@ -216,6 +216,7 @@ void applyFormat(Program &program) {
 
 void applyHints(Program &program, const Hints &hints, Diagnostics &diags) {
   using enum Hint::Kind;
+  std::map<std::string, Position> usersNames;
   for (const Hint &hint : hints) {
     const Position begin = hint.segment == rootSegment
                                ? program.resolve(0, hint.range.address)
@@ -228,6 +229,10 @@ void applyHints(Program &program, const Hints &hints, Diagnostics &diags) {
     } else if (hint.kind == Code) {
       giveCode(program, span);
     } else if (hint.kind == Name) {
+      if (hint.at.line != 0 &&
+          usersNames.try_emplace(hint.text, begin).first->second != begin)
+        diags.error(hint.at, "an earlier hint gives the name " + hint.text +
+                                 " to another address");
       std::erase_if(program.names, [&](const auto &named) {
         return hint.at.line != 0 && named.second == hint.text;
       });

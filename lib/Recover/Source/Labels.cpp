@@ -58,8 +58,13 @@ Labels::Labels(Program &program, llvm::ArrayRef<Section> sections)
     handler = {handlerName.str(), {}, false, true, false};
   }
   for (const auto &[position, name] : program.names)
-    if (holderOf(position) == position)
+    if (const std::optional<Position> holder = holderOf(position);
+        holder == position)
       labels[position].isLocal = false;
+    else if (holder && program[position].content == Content::Operand)
+      program.comments.emplace(
+          *holder, name + " is at " + withOffset(".", position - *holder) +
+                       ", in this instruction.");
   if (program.image.hasStart())
     if (const std::optional<Position> start = holderOf(program.image.transfer))
       labels[*start].isLocal = false;
