@@ -24,9 +24,10 @@ bool isBinary(StringRef text) {
 }
 
 bool hasSourceName(StringRef name) {
-  constexpr std::array<llvm::StringLiteral, 8> extensions = {
-      ".mac", ".pal", ".m11", ".asm", ".inc", ".s", ".c", ".h"};
-  return llvm::is_contained(extensions,
+  constexpr std::array<llvm::StringLiteral, 9> extensions = {
+      ".mac", ".pal", ".m11", ".asm", ".inc", ".s", ".c", ".h", ".project"};
+  return name.ends_with_insensitive(".test.yaml") ||
+         llvm::is_contained(extensions,
                             llvm::sys::path::extension(name).lower());
 }
 

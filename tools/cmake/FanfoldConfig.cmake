@@ -92,7 +92,7 @@ function(fanfold_add_library name)
     message(FATAL_ERROR "fanfold_add_library(${name}) needs SOURCES or OBJECTS")
   endif()
   set(arg_OUTPUT "${name}.a11")
-  _fanfold_build(${name} Making ARGUMENTS ${decks} ${objects} DEPENDS ${decks} ${objects})
+  _fanfold_build(${name} Making ARGUMENTS --force ${decks} ${objects} DEPENDS ${decks} ${objects})
 endfunction()
 
 function(fanfold_add_tape name)

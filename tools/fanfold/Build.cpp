@@ -56,6 +56,8 @@ public:
       if (complaint)
         return "target [" + name + "]: " + *complaint;
     }
+    for (const Target &target : targets)
+      tool.files.protect(target.command.building.appended);
     for (auto &[command, inputs, diagnostics] : targets) {
       tool.diags.options = diagnostics;
       if (Complaint complaint = build(command, inputs))

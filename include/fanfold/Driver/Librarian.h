@@ -6,6 +6,8 @@
 
 namespace fanfold {
 
+class Librarian;
+
 /// The warning that --format does not apply to a library of macros.
 constexpr llvm::StringLiteral ignoredFormatWarning = "ignored-format";
 
@@ -18,6 +20,10 @@ struct LibrarianSettings {
   /// Gets the extracted members, which otherwise have a file each.
   std::string output;
 };
+
+/// Making a library anew is a rebuild only if it keeps every member.
+void checkNoMemberIsLost(Environment &env, llvm::StringRef path,
+                         const Librarian &librarian);
 
 void createLibrary(Environment &env, const LibrarianSettings &settings);
 void addToLibrary(Environment &env, const LibrarianSettings &settings);

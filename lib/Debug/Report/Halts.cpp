@@ -10,6 +10,7 @@
 #include "fanfold/Support/Octal.h"
 #include "fanfold/Support/Radix50.h"
 
+#include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
 
@@ -43,7 +44,20 @@ Word codeAt(const Processor &processor, Word address) {
   return processor.peek(address, Processor::Space::Instruction).value_or(0);
 }
 
+/// The monitor on a tape from release 1.0.0 has no mark. Its exit is known by
+/// the wait for the printer before it, and the CLRB @#53 after it.
+bool isUnmarkedExit(const Processor &processor, Word halt) {
+  constexpr std::array<Word, 6> exit{0105737, 0177564, 0100375,
+                                     0,       0105037, 053};
+  for (auto [index, word] : llvm::enumerate(exit))
+    if (codeAt(processor, halt - 6 + 2 * index) != word)
+      return false;
+  return true;
+}
+
 Halt::Mark markAfter(const Processor &processor, Word halt) {
+  if (isUnmarkedExit(processor, halt))
+    return Halt::Monitor;
   if (decodeOpcode(codeAt(processor, halt + 2)) != Opcode::Br)
     return Halt::None;
   return llvm::StringSwitch<Halt::Mark>(

@@ -2,10 +2,13 @@
 
 #include "fanfold/Driver/Build.h"
 
+#include "fanfold/Driver/Librarian.h"
 #include "fanfold/Image/ProgramFile.h"
+#include "fanfold/Object/Librarian.h"
 #include "fanfold/Object/MacroLibrary.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
 
 namespace fanfold {
 namespace {
@@ -13,6 +16,16 @@ namespace {
 bool takesAppendedData(const OutputFormat &format) {
   return format.has(OutputFormat::Bootable) ||
          format.has(OutputFormat::HeaderAtZero);
+}
+
+/// A project's target is made of its sources alone, and may lose one.
+void writeLibrary(Environment &env, ByteView library, llvm::StringRef path,
+                  bool isTarget) {
+  Librarian made(env.diags);
+  if (!isTarget && made.open({path, llvm::toStringRef(library)}))
+    checkNoMemberIsLost(env, path, made);
+  if (!env.diags.hasErrors())
+    env.files.write(path, library, OutputKind::Library);
 }
 
 } // namespace
@@ -68,6 +81,15 @@ Complaint Build::checkLinked() const {
 Complaint Build::check(const OutputFormat *format) const {
   if (Complaint complaint = checkLayout(settings.link))
     return complaint;
+  if (settings.assembler.dialect == Dialect::Pdpy11 && !isLinked() &&
+      !isReadyProgram() &&
+      (!settings.link.overlays.empty() ||
+       settings.link.options.placement.isMovable() ||
+       settings.link.options.placement.anchor().base ||
+       settings.link.options.placement.anchor().top))
+    return "a pdpy11 program is absolute, and its .link says where it lies; it "
+           "cannot take --base, --top, --relocatable or --overlay, or be a REL "
+           "image";
   if (format && !format->has(OutputFormat::Blocks) && !settings.parts.empty())
     return "--part needs a paper tape or a card deck, as the format " +
            format->name.str() + " loads everything at once";
@@ -220,7 +242,8 @@ Complaint buildFile(Environment &env, BuildSettings settings,
     Build build(env, settings);
     if (std::optional<Bytes> library =
             build.readInputs() ? build.makeLibrary() : std::nullopt)
-      env.files.write(output.path, *library, OutputKind::Library);
+      writeLibrary(env, *library, output.path,
+                   /*isTarget=*/!settings.target.empty());
     return std::nullopt;
   }
   if (Complaint complaint = settleLinkSettings(settings.link, output))

@@ -54,27 +54,6 @@ struct OpenLibrary {
       librarian.add(file);
   }
 
-  /// Making a library anew is a rebuild only if it keeps every member.
-  void checkNoMemberIsLost() {
-    std::optional<InputFile> file = env.files.readEarlier(settings.library);
-    Diagnostics unseen;
-    Librarian earlier(unseen, Checksums::Ignored);
-    if (!file || !earlier.open(*file))
-      return;
-    llvm::StringSet<> names;
-    for (const LibraryMember &member : librarian.members) {
-      names.insert(member.module);
-      if (!member.file.empty())
-        names.insert(member.file);
-    }
-    for (const LibraryMember &member : earlier.members)
-      if (!names.contains(member.module) && !names.contains(member.file))
-        return env.diags.error(
-            inFile(settings.library),
-            "this would replace a library whose member " + member.module +
-                " the new one lacks; use 'ff-ar add', or add --force");
-  }
-
   void save(std::optional<ObjectFormat> format) {
     if (settings.format)
       format = settings.format;
@@ -97,6 +76,27 @@ struct OpenLibrary {
 
 } // namespace
 
+void checkNoMemberIsLost(Environment &env, llvm::StringRef path,
+                         const Librarian &librarian) {
+  std::optional<InputFile> file = env.files.readEarlier(path);
+  Diagnostics unseen;
+  Librarian earlier(unseen, Checksums::Ignored);
+  if (!file || !earlier.open(*file))
+    return;
+  llvm::StringSet<> names;
+  for (const LibraryMember &member : librarian.members) {
+    names.insert(member.module);
+    if (!member.file.empty())
+      names.insert(member.file);
+  }
+  for (const LibraryMember &member : earlier.members)
+    if (!names.contains(member.module) && !names.contains(member.file))
+      return env.diags.error(
+          inFile(path),
+          "this would replace a library whose member " + member.module +
+              " the new one lacks; use 'ff-ar add', or add --force");
+}
+
 void createLibrary(Environment &env, const LibrarianSettings &settings) {
   OpenLibrary library(env, settings);
   llvm::StringRef name = settings.library;
@@ -104,7 +104,7 @@ void createLibrary(Environment &env, const LibrarianSettings &settings) {
       name.ends_with_insensitive(".mlb") || name.ends_with_insensitive(".sml");
   library.addFiles();
   if (!env.files.isForced && !env.diags.hasErrors())
-    library.checkNoMemberIsLost();
+    checkNoMemberIsLost(env, name, library.librarian);
   library.save(name.ends_with_insensitive(".obj") ? ObjectFormat::RT11
                                                   : ObjectFormat::Deck);
 }

@@ -155,6 +155,15 @@ private:
     return std::nullopt;
   }
 
+  bool laysSourcesInOrder() const {
+    return llvm::any_of(
+        llvm::concat<const Argument>(defaults, given),
+        [](const Argument &option) {
+          return option.key == "dialect" &&
+                 nameOf(Dialect::Pdpy11).equals_insensitive(option.value);
+        });
+  }
+
   Complaint addSources(const std::string &folder) {
     std::vector<std::vector<std::string>> programs =
         findPrograms(files, folder);
@@ -164,6 +173,10 @@ private:
       return programs[0][0] + " and " + programs[1][0] +
              " each have a start address; name the inputs of one program, or "
              "list them in " +
+             pathFrom(folder, projectFileName);
+    if (programs.front().size() > 1 && laysSourcesInOrder())
+      return "pdpy11 lays its sources one after another, and starts at the "
+             "first; name them in order, or list them in " +
              pathFrom(folder, projectFileName);
     for (const std::string &input : programs.front())
       rest.push_back({"", input});

@@ -98,7 +98,6 @@ before(async () => {
   writeFileSync(join(folder, "primes/fanfold.project"), "--format sav -o primes.out\n");
   writeFileSync(join(folder, "twice.mac"), twice);
   writeFileSync(join(folder, "odd.mac"), "START:\tNOP\n\tNOP\n\tTST\t@#1\n\t.END\tSTART\n");
-  writeFileSync(join(folder, "bad.mac"), "START:\tMOV\tR1\n\t.END\tSTART\n");
   writeFileSync(join(folder, "twice.test.yaml"), tests);
   const address = await startServer();
   browser = await chromium.launch({
@@ -173,6 +172,7 @@ for (const title of ["Load Map", "Tape"]) {
 }
 
 step("a build that fails is explained in place of its picture", async () => {
+  writeFileSync(join(folder, "bad.mac"), "START:\tMOV\tR1\n\t.END\tSTART\n");
   await quickOpen("bad.mac");
   await quickOpen(">Fanfold: Show the Tape");
   await picture().getByText("bad.mac:1:").waitFor();
