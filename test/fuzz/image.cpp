@@ -21,6 +21,8 @@ extern "C" int LLVMFuzzerTestOneInput(const Byte *data, std::size_t size) {
     return 0;
   writeSav(*image);
   writeRaw(*image);
+  // A program file holds the program where it was linked, and cannot move it.
+  image->relocations.reset();
   Bytes again = writeProgramFile(*image);
   if (readProgramFile({"again", llvm::toStringRef(again)}, diags) != image)
     std::abort();

@@ -8,6 +8,18 @@
 
 namespace fanfold::assembler {
 
+namespace {
+
+/// Macros number their labels from 30000 up. Those alternate with the others,
+/// so that the table of local symbols stays small.
+size_t indexOfLocal(Word number) {
+  constexpr Word firstGenerated = 30000;
+  return number < firstGenerated ? 2 * number
+                                 : 2 * (number - firstGenerated) + 1;
+}
+
+} // namespace
+
 SymbolTable::SymbolTable() : shortNames(512) {
   for (const Instruction &instruction : instructions)
     permanent(instruction.mnemonic).instruction = &instruction;
@@ -45,15 +57,16 @@ void SymbolTable::enterBlock() {
     ++nextLocal;
   for (; nextLocal < locals.size() && locals[nextLocal].block == block;
        ++nextLocal)
-    localsByNumber[locals[nextLocal].number] = &locals[nextLocal];
+    localsByNumber[indexOfLocal(locals[nextLocal].number)] = &locals[nextLocal];
 }
 
 Symbol &SymbolTable::local(Word number) {
   if (!blockIsUsed)
     enterBlock();
-  if (number >= localsByNumber.size())
-    localsByNumber.resize(number + 1);
-  Local *&entry = localsByNumber[number];
+  const size_t index = indexOfLocal(number);
+  if (index >= localsByNumber.size())
+    localsByNumber.resize(index + 1);
+  Local *&entry = localsByNumber[index];
   if (!entry || entry->block != block)
     entry = &locals.emplace_back(Local{block, number});
   return entry->symbol;
